@@ -22,7 +22,7 @@ using inspect::Tool;
 constexpr int kLeastDriverVersion = 13000;
 constexpr int kCapSysAdmin = 21;
 constexpr int kCapPerfmon = 38;
-constexpr auto kReinstall = "build again with ./run, or copy the whole install tree and not just the program";
+constexpr auto kReinstall = "install krnopt again, or copy the whole install tree and not just the program";
 
 // Empty if it cannot be read.
 std::string proc_text(const fs::path& path) {

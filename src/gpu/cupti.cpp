@@ -4,8 +4,8 @@
 
 #include <cstdlib>
 #include <filesystem>
-#include <sstream>
-#include <vector>
+
+#include "gpu/toolkit.hpp"
 
 namespace krnopt::gpu {
 namespace {
@@ -39,36 +39,6 @@ Blocker cupti_blocker(CUptiResult status) {
     default:
       return Blocker::kNone;
   }
-}
-
-// What ./run unpacked. It is found from the file that holds this code, which may be a library in the user's program.
-fs::path downloaded_toolkit() {
-  Dl_info symbol{};
-  link_map* self = nullptr;
-  dladdr1(kCuptiSoname, &symbol, reinterpret_cast<void**>(&self), RTLD_DL_LINKMAP);
-  const bool is_library = self != nullptr && *self->l_name != '\0';
-  std::error_code unknown;
-  const fs::path above =
-      fs::canonical(is_library ? self->l_name : "/proc/self/exe", unknown).parent_path().parent_path();
-  return (unknown ? "/nonexistent" : above.filename() == "libexec" ? above.parent_path() : above) / "cuda";
-}
-
-std::vector<fs::path> toolkit_roots() {
-  std::vector<fs::path> roots;
-  for (const char* variable : {"KRNOPT_CUDA_HOME", "CUDA_HOME", "CUDA_PATH"}) {
-    if (const char* root = std::getenv(variable); root != nullptr && *root != '\0') roots.emplace_back(root);
-  }
-  const char* search_path = std::getenv("PATH");
-  std::istringstream folders{search_path != nullptr ? search_path : ""};
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    if (!folder.starts_with('/')) continue;
-    std::error_code absent;
-    const fs::path nvcc = fs::canonical(fs::path{folder} / "nvcc", absent);
-    if (!absent) roots.push_back(nvcc.parent_path().parent_path());
-  }
-  roots.emplace_back("/usr/local/cuda");
-  roots.push_back(downloaded_toolkit());
-  return roots;
 }
 
 void* open_cupti() {

@@ -19,7 +19,7 @@ constexpr std::array kBlockerWords{
     BlockerWords{Blocker::kNoDevice, "no-device", "check nvidia-smi and CUDA_VISIBLE_DEVICES"},
     BlockerWords{Blocker::kOldDriver, "old-driver", "install a driver for CUDA 13 (release 580 or later)"},
     BlockerWords{Blocker::kNoCupti, "no-cupti",
-                 "install CUPTI 13, which comes with the CUDA Toolkit, or set KRNOPT_CUPTI to its libcupti.so.13"},
+                 "run `krnopt setup`, which fetches CUPTI 13, or set KRNOPT_CUPTI to a libcupti.so.13"},
     BlockerWords{Blocker::kCountersForbidden, "counters-forbidden",
                  "run as root (in a container, with CAP_SYS_ADMIN too), or have an administrator load the nvidia "
                  "module with NVreg_RestrictProfilingToAdminUsers=0"},

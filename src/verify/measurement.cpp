@@ -10,7 +10,7 @@
 #include "base/paths.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
-#include "inspect/toolchain.hpp"
+#include "gpu/toolkit.hpp"
 
 namespace krnopt::verify {
 namespace {
@@ -84,7 +84,7 @@ bool remove_variant(worker::Job& job, const std::string& name) {
 }
 
 fs::path require_sanitizer() {
-  for (const fs::path& root : inspect::toolkit_roots()) {
+  for (const fs::path& root : gpu::toolkit_roots()) {
     if (fs::exists(root / "bin/compute-sanitizer")) return root / "bin/compute-sanitizer";
   }
   if (const auto found = find_on_path("compute-sanitizer")) return *found;

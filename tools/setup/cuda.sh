@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Installs NVIDIA's wheels of the missing CUDA tools and headers as BUILD/cuda.
+# Installs NVIDIA's wheels of the missing CUDA tools and headers as BUILD/cuda: cuda.sh BUILD [TOOLKIT...]
 set -euo pipefail
 build=$1
 # shellcheck source=tools/setup/common.sh
 source "$(dirname "$0")/common.sh"
 
-roots=("$build/cuda" "${KRNOPT_CUDA_HOME:-}" "${CUDA_HOME:-}" /usr/local/cuda)
+roots=("$build/cuda" "${KRNOPT_CUDA_HOME:-}" "${CUDA_HOME:-}" /usr/local/cuda "${@:2}")
 has nvcc && roots+=("$(dirname "$(realpath "$(command -v nvcc)")")/..")
 
 in_toolkit() {

@@ -16,8 +16,8 @@
 #include "capture/ncu/launches.hpp"
 #include "capture/ncu/table.hpp"
 #include "evidence/fact_names.hpp"
+#include "gpu/toolkit.hpp"
 #include "hardware/targets.hpp"
-#include "inspect/toolchain.hpp"
 
 namespace krnopt::capture::ncu {
 namespace {
@@ -69,7 +69,7 @@ bool is_report(const fs::path& path) { return to_lower(path.extension().string()
 std::string export_report(const fs::path& report) {
   read_file_start(report, 1);
   auto ncu = find_on_path("ncu");
-  for (const auto& root : inspect::toolkit_roots()) {
+  for (const auto& root : gpu::toolkit_roots()) {
     if (!ncu && fs::exists(root / "bin/ncu")) ncu = root / "bin/ncu";
   }
   if (!ncu) {
@@ -157,7 +157,8 @@ Evidence import_file(const fs::path& path, const std::optional<Target>& named_gp
   const std::string text = is_report(path) ? export_report(path) : read_text_file(path, kLargestExport);
   Evidence evidence;
   std::map<std::array<std::string, 3>, std::vector<ProfiledLaunch>> by_kernel;
-  for (auto& launch : read_launches(text, path.string(), wanted_names())) {
+  static const std::set<std::string> kWanted = wanted_names();
+  for (auto& launch : read_launches(text, path.string(), kWanted)) {
     add_launch_facts(launch);
     if (launch.metrics.number(fact::kDurationUs).value_or(0) <= 0) {
       throw InputError{fmt::format("{} has no duration for {}", path.string(), plain_name(launch.kernel)),
