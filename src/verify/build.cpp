@@ -14,6 +14,7 @@
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "hardware/capability.hpp"
+#include "inspect/inputs/nvcc_flags.hpp"
 #include "inspect/toolchain.hpp"
 #include "store/source_hash.hpp"
 
@@ -129,6 +130,7 @@ class Builder {
   // Returns what went wrong, or nothing.
   std::string run_nvcc(Words arguments) {
     arguments.insert(arguments.begin(), nvcc_.string());
+    std::ranges::for_each(arguments, inspect::require_inert_argument);
     cores_.acquire();
     const std::shared_ptr<void> turn{nullptr, [this](void*) { cores_.release(); }};
     const ProcessResult result = run_process(arguments, {.timeout = kCompileTimeout});

@@ -42,9 +42,11 @@ std::optional<fs::path> find_project_file() {
   return std::nullopt;
 }
 
-// For the other commands, --gpu is a filter or a request not to run, which a default must not switch on.
-bool takes_default_gpu(const Command& command) {
-  return command.name == "advise" || command.name == "plan" || command.name == "ask";
+bool takes_setting(const Command& command, const Option& option) {
+  // `verify` runs the host code that it compiles, so a macro would let the file's author run anything.
+  if (command.name == "verify") return false;
+  // For the other commands, --gpu is a filter, which a default must not switch on.
+  return option.name != "gpu" || command.name == "advise" || command.name == "plan" || command.name == "ask";
 }
 
 std::vector<std::string> values_of(const Setting& setting, const Yaml& entry, const fs::path& folder) {
@@ -73,8 +75,7 @@ void apply_project_file(const Command& command, Invocation& invocation) {
   for (const auto& setting : kSettings) {
     const Yaml entry = file[setting.key];
     const auto option = std::ranges::find(command.options, setting.option, option_key);
-    if (!entry || option == command.options.end()) continue;
-    if (option->name == "gpu" && !takes_default_gpu(command)) continue;
+    if (!entry || option == command.options.end() || !takes_setting(command, *option)) continue;
     if (!option->repeats && entry.is_list()) entry.fail(fmt::format("`{}` takes one value", setting.key));
     const auto values = values_of(setting, entry, path->parent_path());
     auto& given = invocation.options[setting.option];
