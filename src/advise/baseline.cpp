@@ -19,7 +19,7 @@ using Accepted = std::set<std::array<std::string, 3>>;
 Accepted read_baseline(const fs::path& path) {
   const Json file = parse_json(read_text_file(path), path.string());
   try {
-    if (file.at("krnopt_baseline").get<int>() > kBaselineVersion) {
+    if (file.at("krnopt_baseline").get<double>() > kBaselineVersion) {
       throw InputError{path.string() + " was written by a newer krnopt", "upgrade krnopt"};
     }
     Accepted accepted;

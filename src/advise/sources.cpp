@@ -59,7 +59,7 @@ std::vector<std::string> Sources::ignored_at(const Location& location) const {
   static const RE2 alone{R"(^\s*)" + trailing.pattern()};
   std::vector<std::string> names;
   add_ignored_names(line(location).value_or(""), trailing, names);
-  add_ignored_names(line({location.file, location.line - 1}).value_or(""), alone, names);
+  if (location.line > 1) add_ignored_names(line({location.file, location.line - 1}).value_or(""), alone, names);
   return names;
 }
 

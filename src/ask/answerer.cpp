@@ -46,7 +46,7 @@ void check_size(std::string_view text) {
     throw InputError{"the question is empty", "give it in quotes, or pipe an error message into `krnopt ask`"};
   }
   if (text.size() > kMaxQuestionBytes) {
-    throw InputError{"the question is longer than 1 MiB", "pass only the lines around the first error"};
+    throw InputError{"the question is longer than the limit of 1 MiB", "pass only the lines around the first error"};
   }
 }
 

@@ -43,6 +43,8 @@ std::string read_file_start(const fs::path& path, std::size_t count) {
   const Descriptor file{::open(path.c_str(), O_RDONLY | O_CLOEXEC)};
   if (!file) fail_to_read(path, errno);
   std::string bytes;
+  if (struct stat status{}; ::fstat(file.get(), &status) == 0)
+    bytes.reserve(std::min<std::size_t>(count, status.st_size));
   std::array<char, 65536> buffer;
   while (bytes.size() < count) {
     const ssize_t got = ::read(file.get(), buffer.data(), std::min(buffer.size(), count - bytes.size()));
@@ -59,7 +61,7 @@ std::string read_file(const fs::path& path, std::size_t max_bytes) {
     if (std::string bytes = read_file_start(path, max_bytes + 1); bytes.size() <= max_bytes) return bytes;
   }
   const std::string limit =
-      max_bytes >= kMiB ? fmt::format("{} MiB", max_bytes / kMiB) : fmt::format("{} bytes", max_bytes);
+      max_bytes >= kMiB ? fmt::format("{} MiB", max_bytes / kMiB) : fmt::format("{} KiB", max_bytes >> 10);
   throw InputError{fmt::format("{} is larger than the limit of {} for this kind of file", path.string(), limit),
                    "check that it is the right file, or split it"};
 }

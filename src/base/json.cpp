@@ -2,33 +2,48 @@
 
 #include <fmt/format.h>
 
+#include <vector>
+
 #include "base/error.hpp"
 
 namespace krnopt {
 namespace {
 
-constexpr int kDeepestJson = 100;
+constexpr std::size_t kDeepestJson = 100;
+constexpr std::size_t kMostJsonValues = 5'000'000;
+constexpr std::size_t kMostJsonKeys =
+    1000;  // Json keeps keys in order, so each new one is compared with all the others.
 
-bool nests_too_deep(std::string_view text) {
-  int depth = 0;
+// The limit that the text passes, or nothing.
+std::string excess_of(std::string_view text) {
+  std::vector<std::size_t> keys{0};  // Of each open bracket.
+  std::size_t values = 0;
   bool quoted = false;
-  for (std::size_t at = 0; at < text.size() && depth <= kDeepestJson; ++at) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
     if (c == '"') quoted = !quoted;
     if (quoted && c == '\\') ++at;
-    if (!quoted && (c == '[' || c == '{')) ++depth;
-    if (!quoted && (c == ']' || c == '}')) --depth;
+    if (quoted) continue;
+    const bool opens = c == '[' || c == '{';
+    if (opens) keys.push_back(0);
+    if ((c == ']' || c == '}') && keys.size() > 1) keys.pop_back();
+    if (opens && keys.size() > kDeepestJson + 1) return fmt::format("{} levels of nesting", kDeepestJson);
+    if ((opens || c == ',') && ++values > kMostJsonValues) return fmt::format("{} values", kMostJsonValues);
+    if (c == ':' && ++keys.back() > kMostJsonKeys) return fmt::format("{} keys in one object", kMostJsonKeys);
   }
-  return depth > kDeepestJson;
+  return {};
 }
 
 }  // namespace
 
-Json parse_json(std::string_view text, std::string_view source) {
-  if (nests_too_deep(text)) {
-    throw InputError{fmt::format("{} nests deeper than the limit of {} levels", source, kDeepestJson),
-                     "check that it is the right file"};
+void require_json_within_limits(std::string_view text, std::string_view source) {
+  if (const std::string limit = excess_of(text); !limit.empty()) {
+    throw InputError{fmt::format("{} is past the limit of {}", source, limit), "check that it is the right file"};
   }
+}
+
+Json parse_json(std::string_view text, std::string_view source) {
+  require_json_within_limits(text, source);
   try {
     return Json::parse(text);
   } catch (const Json::exception& error) {

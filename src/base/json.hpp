@@ -9,7 +9,9 @@ namespace krnopt {
 
 using Json = nlohmann::ordered_json;
 
-// Throws InputError, naming `source`, for bad syntax or nesting deeper than 100.
+// Throws InputError, naming `source`, for too many values, keys or levels. It spends no memory on them.
+void require_json_within_limits(std::string_view text, std::string_view source);
+// Throws as above, and for bad syntax.
 Json parse_json(std::string_view text, std::string_view source);
 // Never throws on text that is not UTF-8. An indent of -1 gives one line.
 std::string dump_json(const Json& value, int indent = 2);

@@ -1,6 +1,7 @@
 #include "base/yaml.hpp"
 
 #include <fmt/format.h>
+#include <yaml-cpp/depthguard.h>
 
 #include <algorithm>
 
@@ -10,6 +11,7 @@
 namespace krnopt {
 namespace {
 
+constexpr std::size_t kLargestYaml = std::size_t{256} << 10;  // yaml-cpp spends up to 500 times a file's size.
 constexpr long kMostYamlValues = 1'000'000;
 constexpr int kDeepestYaml = 100;
 
@@ -29,17 +31,20 @@ Yaml::Yaml(const YAML::Node& node, std::string source, std::string key, int pare
       key_{std::move(key)},
       line_{*this ? node.Mark().line + 1 : parent_line} {}
 
-Yaml Yaml::load(const fs::path& file) { return parse(read_text_file(file, 4 * kMiB), file.string()); }
+Yaml Yaml::load(const fs::path& file) { return parse(read_text_file(file, kLargestYaml), file.string()); }
 
 Yaml Yaml::parse(const std::string& text, const std::string& source) {
   try {
     Yaml document{YAML::Load(text), source, "the document", 1};
     long budget = kMostYamlValues;
-    if (contains(text, "&") && !expands_within_limits(document.node_, 0, budget)) {
+    if (!expands_within_limits(document.node_, 0, budget)) {
       document.fail(fmt::format("it expands past the limit of {} values or {} levels", kMostYamlValues, kDeepestYaml),
-                    "remove the nested aliases");
+                    "remove the nested aliases or lists");
     }
     return document;
+  } catch (const YAML::DeepRecursion&) {
+    throw InputError{fmt::format("{} is past the limit of {} levels of nesting", source, kDeepestYaml),
+                     "check that it is the right file"};
   } catch (const YAML::Exception& error) {
     throw InputError{fmt::format("{}:{}: not valid YAML: {}", source, error.mark.line + 1, error.msg),
                      "correct that line; a value with a colon or a brace needs quotes"};

@@ -17,7 +17,7 @@ namespace krnopt {
 // wrong kind. An absent value is an empty list or map, and an error as a text or number.
 class Yaml {
  public:
-  // Refuses more than 4 MiB, and more than a million values once aliases are expanded.
+  // Refuses more than 256 KiB, and more than a million values once aliases are expanded.
   static Yaml load(const fs::path& file);
   static Yaml parse(const std::string& text, const std::string& source);
 

@@ -13,7 +13,7 @@ namespace {
 constexpr int kFormatVersion = 1;
 constexpr std::size_t kMostUnpackedBytes = 512 * kMiB;
 constexpr std::size_t kLongestLine = 32 * kMiB;
-constexpr std::size_t kMostKernels = 1'000'000;
+constexpr std::size_t kMostKernels = 250'000;
 
 Json listing_json(const FunctionKey& function, const std::vector<ListingLine>& listing) {
   std::vector<std::string> files;
@@ -30,12 +30,18 @@ Json listing_json(const FunctionKey& function, const std::vector<ListingLine>& l
   return {{"cubin", function.first}, {"function", function.second}, {"files", files}, {"lines", std::move(lines)}};
 }
 
+template <class Integer>
+Integer whole(const Json& number) {
+  if (!number.is_number_integer()) throw std::runtime_error{"a count is not a whole number: " + dump_json(number, -1)};
+  return number.get<Integer>();
+}
+
 std::vector<ListingLine> read_listing(const Json& json) {
   const auto files = json.at("files").get<std::vector<std::string>>();
   std::vector<ListingLine> listing;
   for (const Json& line : json.at("lines")) {
-    ListingLine& read = listing.emplace_back(line.at(0).get<std::uint32_t>(), line.at(1).get<std::string>());
-    if (line.size() > 2) read.location = {files.at(line.at(2).get<std::size_t>()), line.at(3).get<int>()};
+    ListingLine& read = listing.emplace_back(whole<std::uint32_t>(line.at(0)), line.at(1).get<std::string>());
+    if (line.size() > 2) read.location = {files.at(whole<std::size_t>(line.at(2))), whole<int>(line.at(3))};
   }
   return listing;
 }
@@ -68,14 +74,16 @@ class Cursor {
   std::string_view line() {
     const std::size_t end = rest_.substr(0, kLongestLine + 1).find('\n');
     if (end == std::string_view::npos) {
-      throw std::runtime_error{fmt::format("a line is missing or longer than {} MiB", kLongestLine / kMiB)};
+      throw std::runtime_error{
+          fmt::format("a line is missing, or longer than the limit of {} MiB", kLongestLine / kMiB)};
     }
     return take(end + 1).substr(0, end);
   }
 
   std::map<std::string, std::string> blobs(const Json& sizes) {
     std::map<std::string, std::string> read;
-    for (const Json& blob : sizes) read[blob.at("name").get<std::string>()] = take(blob.at("bytes").get<std::size_t>());
+    for (const Json& blob : sizes)
+      read[blob.at("name").get<std::string>()] = take(whole<std::size_t>(blob.at("bytes")));
     return read;
   }
 
@@ -94,14 +102,17 @@ Capture read_body(Cursor& cursor, const std::string& source) {
   const Json header = parse_json(cursor.line(), source);
   const Json& ending = header.at("ending");
   Capture capture{.command = header.at("command").get<std::vector<std::string>>(),
-                  .ending = {ending.at("exit_code").get<int>(), ending.at("signal").get<int>(),
+                  .ending = {whole<int>(ending.at("exit_code")), whole<int>(ending.at("signal")),
                              ending.at("timed_out").get<bool>(), ending.at("interrupted").get<bool>()}};
   std::size_t kernels = 0;
-  for (auto left = header.at("processes").get<std::size_t>(); left > 0; --left) {
-    kernels += 1 + capture.processes.emplace_back(recording::decode_process(cursor.line())).kernels.size();
-    if (kernels > kMostKernels) throw std::runtime_error{fmt::format("it lists more than {} kernels", kMostKernels)};
+  for (auto left = whole<std::size_t>(header.at("processes")); left > 0; --left) {
+    const std::string_view line = cursor.line();
+    require_json_within_limits(line, source);
+    kernels += 1 + capture.processes.emplace_back(recording::decode_process(line)).kernels.size();
+    if (kernels > kMostKernels)
+      throw std::runtime_error{fmt::format("it is past the limit of {} kernels", kMostKernels)};
   }
-  for (auto left = header.at("listings").get<std::size_t>(); left > 0; --left) {
+  for (auto left = whole<std::size_t>(header.at("listings")); left > 0; --left) {
     const Json listing = parse_json(cursor.line(), source);
     const FunctionKey function{listing.at("cubin").get<std::string>(), listing.at("function").get<std::string>()};
     capture.listings[function] = read_listing(listing);

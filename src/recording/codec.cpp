@@ -24,24 +24,20 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Settings, top, budget_seconds, k
 
 namespace {
 
-constexpr int kDeepestRecord = 16;
+constexpr std::size_t kMostRecordedKernels = 100'000;
 
 std::string one_line(const nlohmann::json& value) {
   return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-// Brackets are counted first, so that a hostile record is refused before memory is spent on it.
-nlohmann::json parse_shallow(std::string_view text) {
-  int depth = 0;
-  bool quoted = false;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char c = text[at];
-    if (c == '"') quoted = !quoted;
-    if (quoted && c == '\\') ++at;
-    if (!quoted && (c == ']' || c == '}')) --depth;
-    if (!quoted && (c == '[' || c == '{') && ++depth > kDeepestRecord) throw std::runtime_error{"it nests too deep"};
+// Converting a fraction such as 1e80 to an integer is undefined, and the library does it unchecked.
+void require_whole_counts(const nlohmann::json& value) {
+  if (value.is_number_float()) throw std::runtime_error{"a count is not a whole number: " + value.dump()};
+  if (!value.is_structured()) return;
+  for (auto member = value.begin(); member != value.end(); ++member) {
+    const std::string_view key = value.is_object() ? std::string_view{member.key()} : "";
+    if (!key.ends_with("_us") && key != "noise" && key != "counters") require_whole_counts(*member);
   }
-  return nlohmann::json::parse(text);
 }
 
 }  // namespace
@@ -50,8 +46,17 @@ std::string encode(const Process& process) { return one_line(process); }
 
 std::string encode(const Settings& settings) { return one_line(settings); }
 
-Process decode_process(std::string_view text) { return parse_shallow(text).get<Process>(); }
+Process decode_process(std::string_view text) {
+  const nlohmann::json json = nlohmann::json::parse(text);
+  // An item takes far more memory as a struct than as `{}`.
+  for (const nlohmann::json& member : json) {
+    if (member.size() <= kMostRecordedKernels) continue;
+    throw std::runtime_error{"a process is past the limit of " + std::to_string(kMostRecordedKernels) + " kernels"};
+  }
+  require_whole_counts(json);
+  return json.get<Process>();
+}
 
-Settings decode_settings(std::string_view text) { return parse_shallow(text).get<Settings>(); }
+Settings decode_settings(std::string_view text) { return nlohmann::json::parse(text).get<Settings>(); }
 
 }  // namespace krnopt::recording

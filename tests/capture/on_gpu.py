@@ -68,11 +68,11 @@ def results(output: str) -> list[str]:
 
 def faults(krnopt: str, case: Case, alone: list[str], output: str) -> list[str]:
     recorded = run(krnopt, "record", "--format", "json", "-o", output, *case.flags, "--", *case.command)
-    if not recorded.stdout:
+    summary = json.loads(recorded.stdout)
+    if "error" in summary:
         if case.failure and case.failure in recorded.stderr:
             return []
         return [f"no capture: {recorded.stderr[-2000:]}"]
-    summary = json.loads(recorded.stdout)
     heaviest = summary["kernels"][0]
     advice = run(krnopt, "advise", output)
     checks = {

@@ -65,6 +65,7 @@ class Export {
 
   void for_each_row(const std::function<void(const Row&)>& on_row) {
     columns_.reset();
+    part_ = 0;
     read_table(text_, source_, [&](Row&& row) {
       // Exports that were joined repeat the header, and each has units of its own.
       if (!columns_ || row.cells == columns_->names()) {
@@ -128,25 +129,26 @@ std::vector<ProfiledLaunch> read_launches(std::string_view text, const std::stri
                                           const std::set<std::string>& wanted) {
   Export table{text, source};
   NumberStyle style;
-  table.for_each_row([&](const Row& row) {
-    table.for_each_value(row, [&](const auto&, const auto&, const std::string& value) { style.observe(value); });
-  });
-
   std::vector<ProfiledLaunch> launches;
   std::map<std::string, std::size_t> by_key;
   table.for_each_row([&](const Row& row) {
-    const auto [entry, is_new] = by_key.emplace(table.launch_key(row), launches.size());
-    if (is_new) {
+    if (by_key.emplace(table.launch_key(row), launches.size()).second) {
       if (launches.size() == kMostLaunches)
         table.fail(row, fmt::format("past the limit of {} launches", kMostLaunches));
       launches.push_back({table.kernel(row), table.cell(row, "device  attribute display name"),
                           replace_all(table.cell(row, "cc"), ",", "."), table.cell(row, "block size"),
                           table.cell(row, "grid size")});
     }
+    table.for_each_value(row, [&](const auto&, const auto&, const std::string& value) { style.observe(value); });
+  });
+
+  // Only the whole file settles which mark is the decimal one.
+  table.for_each_row([&](const Row& row) {
+    Facts& metrics = launches[by_key.at(table.launch_key(row))].metrics;
     table.for_each_value(row, [&](const std::string& name, const std::string& unit, const std::string& value) {
       if (style.is_ambiguous(value)) table.fail(row, fmt::format("'{}' may be a decimal or a thousands mark", value));
       if (const auto number = style.parse(value); number && wanted.contains(name)) {
-        launches[entry->second].metrics.set(name, *number * unit_scale(unit), "", Origin::imported);
+        metrics.set(name, *number * unit_scale(unit), "", Origin::imported);
       }
     });
   });

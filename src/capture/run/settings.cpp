@@ -6,6 +6,7 @@
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "base/yaml.hpp"
+#include "inspect/kernel_filter.hpp"
 
 namespace krnopt::capture {
 namespace {
@@ -23,7 +24,10 @@ std::vector<std::string> wanted_counters() {
   return names;
 }
 
+// The injected library matches with std::regex, because Debian's RE2 archive cannot go into a shared library.
+// The report then matches with RE2, so a pattern must suit both, and is refused before the run if it does not.
 void check_pattern(const std::string& pattern) {
+  static_cast<void>(inspect::KernelFilter{pattern});
   try {
     static_cast<void>(std::regex{pattern});
   } catch (const std::regex_error& error) {

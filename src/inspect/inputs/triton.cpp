@@ -23,7 +23,7 @@ std::vector<fs::path> cubins_under(const fs::path& folder) {
   fs::recursive_directory_iterator entry{folder, fs::directory_options::skip_permission_denied, error};
   for (; !error && entry != fs::recursive_directory_iterator{}; entry.increment(error)) {
     if (++seen > kMaxCacheEntries) {
-      throw InputError{fmt::format("{} holds more than {} files", folder.string(), kMaxCacheEntries),
+      throw InputError{fmt::format("{} holds more than the limit of {} files", folder.string(), kMaxCacheEntries),
                        "run the program once with TRITON_CACHE_DIR set to an empty folder, and pass that"};
     }
     if (entry.depth() >= kMaxCacheDepth) entry.disable_recursion_pending();
