@@ -73,6 +73,13 @@ bool needs_separate_compilation(const ProcessResult& result) {
   return !result.ok() && (contains(log, "Unresolved extern function") || contains(log, "separate compilation mode"));
 }
 
+// The user's own build would stop here too, with pages of errors that never name the cause.
+void require_compilable_text(const fs::path& source) {
+  const std::string bytes = read_file(source);
+  if (bytes.substr(0, 4).find('\0') == std::string::npos) return;
+  throw InputError{source.string() + " is saved as UTF-16, which nvcc cannot read", "save it as UTF-8"};
+}
+
 }  // namespace
 
 ProcessResult assemble(Module& module, const Request& request) {
@@ -90,20 +97,23 @@ ProcessResult assemble(Module& module, const Request& request) {
 }
 
 Input read_ptx(const Request& request) {
-  const std::string text = read_file(request.path, kMaxPtxBytes);
+  const std::string text = read_text_file(request.path, kMaxPtxBytes);
   if (const std::optional<Arch> arch = ptx_target(text); arch && !arch->ptx_runs_on(request.gpu_sm())) {
     return {.unrunnable = without_code(ptx_entries(text), "PTX for " + arch->name(), request)};
   }
   Module module{.name = request.path,
-                .ptx = request.path,
+                .ptx = request.scratch / "input.ptx",
                 .shown_source = request.path,
                 .lines_are_ptx = !contains(text, ".loc\t") && !contains(text, ".loc ")};
+  write_file_atomically(module.ptx, text);  // ptxas takes neither a byte-order mark nor UTF-16.
   request.report("assembling " + module.name);
-  const ProcessResult result = assemble(module, request);
+  ProcessResult result = assemble(module, request);
+  result.err = replace_all(result.err, module.ptx.string(), module.name);
   return built_input(std::move(module), result, request, {});
 }
 
 Input read_source(const Request& request) {
+  require_compilable_text(request.path);
   NvccFlags chosen = choose_nvcc_flags(request.path, request.options);
   Module module{.cubin = request.scratch / "device.cubin", .name = request.path, .shown_source = request.path};
   std::vector<std::string> command{require_tool(Tool::nvcc), "-cubin", "-arch=" + request.options.target.arch};

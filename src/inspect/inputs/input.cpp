@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "inspect/code/cubin.hpp"
 #include "inspect/code/elf.hpp"
 #include "inspect/code/ptx.hpp"
@@ -19,7 +20,7 @@ constexpr std::string_view kFatbinMagic{"\x50\xed\x55\xba"};
 
 bool has_source_extension(const fs::path& path) {
   static const std::set<std::string> kExtensions{".cu", ".cuh", ".cpp", ".cc", ".cxx", ".hpp", ".h"};
-  return kExtensions.contains(path.extension());
+  return kExtensions.contains(to_lower(path.extension().string()));
 }
 
 // The header is the magic number, a version, its own size and the size of what follows.
@@ -63,7 +64,7 @@ Input read_input(const Request& request) {
   }
   if (start.starts_with("!<arch>\n")) return read_container(request);
   if (!start.empty() && has_source_extension(path)) return read_source(request);
-  if (ptx_target(start) || (!start.empty() && path.extension() == ".ptx")) return read_ptx(request);
+  if (ptx_target(start) || (!start.empty() && to_lower(path.extension().string()) == ".ptx")) return read_ptx(request);
   fail_foreign(start, path);
 }
 

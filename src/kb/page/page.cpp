@@ -27,13 +27,15 @@ int split_frontmatter(std::string_view text, Page& page) {
   const auto lines = split(text, '\n');
   const auto is_fence = [](std::string_view line) { return line.starts_with("---") && trim(line) == "---"; };
   page.body = text;
-  if (!is_fence(lines.front())) return 1;
-  const auto closing = std::find_if(lines.begin() + 1, lines.end(), is_fence);
+  const auto opening = std::ranges::find_if(lines, [](std::string_view line) { return !trim(line).empty(); });
+  if (opening == lines.end() || !is_fence(*opening)) return 1;
+  const auto closing = std::find_if(opening + 1, lines.end(), is_fence);
   if (closing == lines.end()) {
     page.problems.push_back({page.path, 1, "bad-yaml", "the frontmatter has no closing ---"});
     return 1;
   }
-  page.frontmatter.assign(lines[1].begin(), closing->begin());
+  page.frontmatter.assign(opening - lines.begin(), '\n');  // Blank lines above it keep its line numbers true.
+  page.frontmatter.append(opening[1].begin(), closing->begin());
   page.body = closing + 1 == lines.end() ? "" : text.substr(closing[1].data() - text.data());
   return static_cast<int>(closing - lines.begin()) + 2;
 }
@@ -141,7 +143,8 @@ std::span<const Block> Page::blocks_of(const Passage& passage) const {
 
 Page parse_page(std::string_view content, const std::string& path, Layout layout) {
   Page page{.path = path};
-  page.body_line = split_frontmatter(decode_text(content), page);
+  // Text pasted from a browser has no-break spaces, after which `###` would start no heading.
+  page.body_line = split_frontmatter(replace_all(decode_text(content), "\u00A0", " "), page);
   page.fields = parse_fields(page.frontmatter, path, 2, page.problems);
   parse_body(page);
   describe(page, layout);
