@@ -116,11 +116,11 @@ class Scan {
   if (!names.empty()) {
     std::ranges::sort(names);
     names.erase(std::unique(names.begin(), names.end()), names.end());
-    throw InputError{fmt::format("no kernel in {} matches '{}'", request.path.string(), pattern),
-                     suggest_names(pattern, names)};
+    throw NoKernelError{fmt::format("no kernel in {} matches '{}'", request.path.string(), pattern),
+                        suggest_names(pattern, names)};
   }
   const std::string why = evidence.notes.empty() ? "" : " (" + evidence.notes.back() + ")";
-  throw InputError{
+  throw NoKernelError{
       fmt::format("{} has no kernel{}{}", request.path.string(),
                   pattern.empty() ? "" : " that matches '" + pattern + "'", why),
       "pass a file with a __global__ function; a template has no code until it is launched or instantiated"};

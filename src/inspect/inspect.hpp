@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/progress.hpp"
 #include "evidence/evidence.hpp"
@@ -26,6 +27,11 @@ struct Options {
   // Sees each kernel as it is finished, one call at a time. A caller that scans libraries judges the kernel here and
   // clears its sites, which keeps memory flat.
   std::function<void(KernelEvidence&)> on_kernel;
+};
+
+// The input is sound, but has no kernel, or none that the filter accepts.
+struct NoKernelError : InputError {
+  using InputError::InputError;
 };
 
 // Reads CUDA source, PTX, a cubin, a fatbin, an object, archive, executable or shared library, or a Triton cache

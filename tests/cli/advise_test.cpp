@@ -66,6 +66,15 @@ TEST(Advise, BadInputExitsWithTwo) {
   EXPECT_THAT(testing::run_krnopt({"advise", dir / "k.cu", "--gpu", "h10O"}).err, HasSubstr("are h100"));
 }
 
+TEST(Advise, AFileWithNoKernelIsANoteAmongOthersAndAnErrorAlone) {
+  const TempDir dir;
+  const std::string host_code = write_file(dir / "main.cu", "int main() {}\n");
+  const auto both = advise_example({host_code});
+  EXPECT_EQ(both.exit_code, 0);
+  EXPECT_THAT(both.out, HasSubstr("has no kernel"));
+  EXPECT_EQ(testing::run_krnopt({"advise", host_code, "--gpu", "h100"}).exit_code, 2);
+}
+
 TEST(Advise, NeverGuessesTheGpu) {
   const auto result = testing::run_krnopt({"advise", testing::source_dir() / "docs/examples/particles.cu"},
                                           {.environment = {{"CUDA_VISIBLE_DEVICES", "-1"}}});

@@ -57,6 +57,7 @@ class Gatherer {
   }
 
   advise::Advice finish() && {
+    if (advice_.kernels.empty() && without_kernels_) throw InputError{*without_kernels_};
     advise::rank_kernels(advice_.kernels);
     return std::move(advice_);
   }
@@ -92,7 +93,12 @@ class Gatherer {
                                      add_kernel(kernel, {});
                                      kernel.sites = {};
                                    }};
-    for (auto& note : inspect::inspect_file(input, options).notes) advice_.notes.push_back(std::move(note));
+    try {
+      for (auto& note : inspect::inspect_file(input, options).notes) advice_.notes.push_back(std::move(note));
+    } catch (const inspect::NoKernelError& error) {  // `src/*.cu` may well include host code.
+      advice_.notes.emplace_back(error.what());
+      if (!without_kernels_) without_kernels_ = error;
+    }
   }
 
   void add_run(Evidence evidence) {
@@ -122,6 +128,7 @@ class Gatherer {
   RE2 filter_;
   advise::PlanRequest asked_;
   std::optional<Target> named_gpu_;
+  std::optional<InputError> without_kernels_;
   advise::Advice advice_;
 };
 

@@ -39,7 +39,7 @@ class Container {
   Input read() {
     const std::string name = request_.path;
     if (cubin_archs_.empty() && ptx_archs_.empty()) {
-      throw InputError{
+      throw NoKernelError{
           name + " holds no CUDA device code",
           "pass the library that has the kernels; for kernels compiled at run time, use krnopt advise -- PROGRAM"};
     }
