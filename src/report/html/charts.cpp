@@ -80,6 +80,12 @@ class Plot {
   Markup body_;
 };
 
+// A chart needs hundreds of points, and hardware::occupancy would search for the cliffs at each.
+double occupancy_percent(const Target& target, const hardware::BlockResources& block) {
+  const double warps = hardware::blocks_per_sm(target, block) * std::ceil(block.threads / 32.0);
+  return 100 * warps / std::max(target.facts.number("max_warps_per_sm").value_or(1), 1.0);
+}
+
 Markup cliff_chart(const std::string& label, int most, double now, const std::function<double(double)>& occupancy_at) {
   Plot plot{
       {label, {0, 0.25 * most, 0.5 * most, 0.75 * most, 1.0 * most}}, {"occupancy, %", {0, 25, 50, 75, 100}}, 170};
@@ -146,12 +152,12 @@ Markup cliff_charts(const KernelEvidence& kernel, const Target& target) {
   const auto by_registers = [&](double registers) {
     auto changed = block;
     changed.registers = std::min(static_cast<int>(registers), hardware::kMaxThreadRegisters);
-    return 100 * hardware::occupancy(target, changed).fraction;
+    return occupancy_percent(target, changed);
   };
   const auto by_shared = [&](double kib) {
     auto changed = block;
     changed.shared_bytes = static_cast<long long>(kib * 1024);
-    return 100 * hardware::occupancy(target, changed).fraction;
+    return occupancy_percent(target, changed);
   };
   const int most_kib = static_cast<int>(target.facts.number("shared_bytes_per_sm").value_or(65536) / 1024);
   return html(
