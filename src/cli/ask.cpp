@@ -44,7 +44,7 @@ const Registration kAskCommand{{
     .summary = "Answer a question, or explain a pasted error",
     .usage = "[TEXT | -]...",
     .examples = {"krnopt ask \"should this H100 attention kernel use TMA?\"", "nvcc -c gemm.cu 2>&1 | krnopt ask"},
-    .options = with_wiki_options({{"gpu", "NAME", "the GPU in question (default: the one that the text names)"}}),
+    .options = with_wiki_options({{"gpu", "NAME", "The GPU in question (default: the one that the text names)"}}),
     .max_arguments = kAnyNumber,
     .run = run_ask,
 }};

@@ -64,6 +64,8 @@ struct Registration {
 
 // Sorted by name.
 const std::vector<Command>& commands();
+// The one that the first word or two name, or null.
+const Command* find_command(const std::vector<std::string>& words);
 
 // One line on stderr.
 void warn(std::string_view message);

@@ -22,8 +22,8 @@ const Registration kGpuCommand{{
     .summary = "Show a GPU's figures, limits and features",
     .usage = "[--gpu NAME | --list]",
     .examples = {"krnopt gpu", "krnopt gpu --gpu rtx-5090", "krnopt gpu --list"},
-    .options = {{"gpu", "NAME", "a product, sm_90a or 9.0 (default: the local GPU)"},
-                {"list", "", "list the products that krnopt knows"}},
+    .options = {{"gpu", "NAME", "A product, sm_90a or 9.0 (default: the local GPU)"},
+                {"list", "", "List the products that krnopt knows"}},
     .run = run_gpu,
 }};
 

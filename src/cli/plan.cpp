@@ -32,18 +32,18 @@ ExitCode run_plan(const Invocation& call) {
 const Registration kPlanCommand{{
     .name = "plan",
     .summary = "Plan a kernel for a GPU and a workload, before any code exists",
-    .usage = "--workload NAME [options]",
+    .usage = "--workload NAME [OPTIONS]",
     .examples = {"krnopt plan --gpu h100 --workload gemm --dtype bf16 --plan-out plan.json",
                  "krnopt plan --gpu b200 --workload attention --shape 2x16x8192x128"},
     .options = {{"workload", "NAME", kWorkloadChoices},
-                {"gpu", "NAME", "a product, sm_90a or 9.0 (default: the local GPU)"},
+                {"gpu", "NAME", "A product, sm_90a or 9.0 (default: the local GPU)"},
                 {"dtype", "TYPE", "f64, f32, tf32, f16, bf16, fp8, int8, int4, int32, mxfp8, mxfp4 or nvfp4"},
-                {"shape", "SIZES", "sizes joined by x: MxNxK, or batch, heads, length and head size for attention"},
+                {"shape", "SIZES", "Sizes joined by x: MxNxK, or batch, heads, length and head size for attention"},
                 {"goal", "GOAL",
                  "throughput (default), latency, or a unit to keep busy: tensor-cores, cuda-cores, dram, l2, "
                  "shared-memory, registers or scheduler"},
-                {"brief", "", "print a summary of a few lines"},
-                {"plan-out", "FILE", "also write the plan, for `krnopt verify FILE`"}},
+                {"brief", "", "Print a summary of a few lines"},
+                {"plan-out", "FILE", "Also write the plan, for `krnopt verify FILE`"}},
     .run = run_plan,
 }};
 

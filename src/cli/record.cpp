@@ -67,9 +67,9 @@ const Registration record_command{{
                  "krnopt record -o job/ -- torchrun --nproc-per-node 8 train.py",
                  "srun krnopt record -o job/ -- ./solver"},
     .options =
-        with_record_options({{"output,o", "FILE", "where to save it; a folder (NAME/) gets one file for each process"},
-                             {"kernel", "REGEX", "read counters only for kernels whose name matches"},
-                             {"no-sources", "", "leave the kernels' source files out of the capture"}}),
+        with_record_options({{"output,o", "FILE", "Where to save it; a folder (NAME/) gets one file for each process"},
+                             {"kernel", "REGEX", "Read counters only for kernels whose name matches"},
+                             {"no-sources", "", "Leave the kernels' source files out of the capture"}}),
     .runs_program = true,
     .run = run_record,
 }};

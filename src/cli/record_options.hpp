@@ -13,11 +13,11 @@ namespace krnopt::cli {
 
 inline std::vector<Option> with_record_options(std::vector<Option> options) {
   options.insert(options.end(),
-                 {{"top", "N", "read counters for the N heaviest kernels of a program (default 3)"},
-                  {"budget", "SECONDS", "the most time that each process may spend on counters (default 10)"},
-                  {"trace-only", "", "time the kernels and read no counters"},
-                  {"no-replay", "", "never repeat a launch; spread the counters over the program's own launches"},
-                  {"timeout", "SECONDS", "stop the program after this long, and keep what was captured"}});
+                 {{"top", "N", "Read counters for the N heaviest kernels of a program (default 3)"},
+                  {"budget", "SECONDS", "The most time that each process may spend on counters (default 10)"},
+                  {"trace-only", "", "Time the kernels and read no counters"},
+                  {"no-replay", "", "Never repeat a launch; spread the counters over the program's own launches"},
+                  {"timeout", "SECONDS", "Stop the program after this long, and keep what was captured"}});
   return options;
 }
 

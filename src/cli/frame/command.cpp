@@ -41,6 +41,14 @@ Registration::Registration(Command command) {
 
 const std::vector<Command>& commands() { return registry(); }
 
+const Command* find_command(const std::vector<std::string>& words) {
+  if (words.empty()) return nullptr;
+  for (const auto& command : commands()) {
+    if (command.name == words[0] || (words.size() > 1 && command.name == words[0] + " " + words[1])) return &command;
+  }
+  return nullptr;
+}
+
 std::vector<std::string> Invocation::texts(std::string_view option) const {
   const auto found = options.find(option);
   return found == options.end() ? std::vector<std::string>{} : found->second;

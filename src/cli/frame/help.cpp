@@ -18,12 +18,14 @@ std::string overview_help(std::string_view prefix, const report::Style& style) {
   return text + "\nExample:\n  krnopt advise kernel.cu --gpu h100\n\n`krnopt COMMAND --help` says more.\n";
 }
 
+std::string option_help(const Option& option) { return option.help + (option.repeats ? " (repeatable)" : ""); }
+
 std::string command_help(const Command& command, const report::Style& style) {
   std::string text = report::wrap("", command.summary + ".", style);
   text += fmt::format("\nUsage: krnopt {} {}\n\nOptions:\n", command.name, command.usage);
   for (const auto& option : all_options(command)) {
     const std::string lead = fmt::format("  {:<24} ", option_spelling(option) + " " + option.value);
-    text += report::wrap(lead, option.help + (option.repeats ? " (repeatable)" : ""), style);
+    text += report::wrap(lead, option_help(option), style);
   }
   text += command.examples.size() == 1 ? "\nExample:\n" : "\nExamples:\n";
   for (const auto& example : command.examples) text += fmt::format("  {}\n", example);

@@ -19,13 +19,6 @@ using Words = std::vector<std::string>;
 
 bool asks_for_help(const std::string& word) { return word == "help" || word == "--help" || word == "-h"; }
 
-const Command* find_command(const Words& words) {
-  for (const auto& command : commands()) {
-    if (command.name == words[0] || (words.size() > 1 && command.name == words[0] + " " + words[1])) return &command;
-  }
-  return nullptr;
-}
-
 ExitCode explain_unknown_command(const Words& words) {
   Words names;
   for (const auto& command : commands()) names.push_back(command.name);

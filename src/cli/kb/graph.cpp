@@ -22,7 +22,7 @@ ExitCode run_graph(const Invocation& invocation) {
 const Registration kGraphCommand{{
     .name = "kb graph",
     .summary = "Print the links and backlinks around a page or section",
-    .usage = "ID[#SECTION] [options]",
+    .usage = "ID[#SECTION] [OPTIONS]",
     .examples = {"krnopt kb graph tma", "krnopt kb graph wgmma --depth 2 --format dot | dot -Tsvg > wgmma.svg"},
     .options = with_wiki_options({{"depth", "N", "Follow this many links outwards (default 1)"}}),
     .formats = {"text", "json", "dot"},

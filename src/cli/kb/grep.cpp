@@ -29,7 +29,7 @@ ExitCode run_grep(const Invocation& invocation) {
 const Registration kGrepCommand{{
     .name = "kb grep",
     .summary = "Find the lines of pages that match a regular expression",
-    .usage = "REGEX [options]",
+    .usage = "REGEX [OPTIONS]",
     .examples = {R"(krnopt kb grep 'fence\.proxy\.\w+')", "krnopt kb grep -i -C 2 swizzle"},
     .options = with_wiki_options({
         {"ignore-case,i", "", "Match either letter case"},

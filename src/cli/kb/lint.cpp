@@ -18,7 +18,7 @@ ExitCode run_lint(const Invocation& invocation) {
 const Registration kLintCommand{{
     .name = "kb lint",
     .summary = "Check pages, their links and figures, and their joins to rules and experiments",
-    .usage = "[options]",
+    .usage = "[OPTIONS]",
     .examples = {"krnopt kb lint", "krnopt kb lint --kb ./team-wiki"},
     .options = with_wiki_options({}),
     .run = run_lint,

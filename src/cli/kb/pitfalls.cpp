@@ -20,7 +20,7 @@ ExitCode run_pitfalls(const Invocation& invocation) {
 const Registration kPitfallsCommand{{
     .name = "pitfalls",
     .summary = "List known pitfalls, each with its symptom, cause and fix",
-    .usage = "[WORDS...] [options]",
+    .usage = "[WORDS...] [OPTIONS]",
     .examples = {"krnopt pitfalls --tag wgmma", "krnopt pitfalls kernel hangs --gpu h100"},
     .options = with_wiki_options({
         {"tag", "TAG", "Only pitfalls with this tag or an alias of it", true},

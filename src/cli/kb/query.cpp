@@ -22,7 +22,7 @@ ExitCode run_query(const Invocation& invocation) {
 const Registration kQueryCommand{{
     .name = "query",
     .summary = "Search the knowledge base, or list the pages that pass filters",
-    .usage = "[WORDS...] [options]",
+    .usage = "[WORDS...] [OPTIONS]",
     .examples = {"krnopt query shared memory swizzle", "krnopt query --type surface --architecture h100 --limit 0"},
     .options = with_wiki_options({
         {"type", "TYPE", "Only pages of this type, such as finding, surface or kernel"},

@@ -43,7 +43,7 @@ ExitCode run_show(const Invocation& invocation) {
 const Registration kShowCommand{{
     .name = "show",
     .summary = "Print a page of the knowledge base, or one section of it",
-    .usage = "ID[#SECTION] [options]",
+    .usage = "ID[#SECTION] [OPTIONS]",
     .examples = {"krnopt show wgmma", "krnopt show register-pressure#pitfalls"},
     .options = with_wiki_options({
         {"body-only", "", "Leave out the header"},
