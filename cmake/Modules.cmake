@@ -7,7 +7,9 @@ add_library(krnopt_common INTERFACE)
 target_include_directories(krnopt_common INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(krnopt_common INTERFACE dep::json dep::fmt dep::yaml dep::cuda)
 target_compile_options(krnopt_common INTERFACE -ffunction-sections -fdata-sections)
-target_link_options(krnopt_common INTERFACE -static-libstdc++ -static-libgcc -Wl,--gc-sections,--exclude-libs,ALL)
+if(NOT KRNOPT_FUZZ) # ASan must see each throw, and cannot in a static libstdc++.
+  target_link_options(krnopt_common INTERFACE -static-libstdc++ -static-libgcc -Wl,--gc-sections,--exclude-libs,ALL)
+endif()
 
 set(KRNOPT_COMMON_HEADERS <algorithm> <chrono> <filesystem> <fstream> <functional> <map> <optional> <ranges> <set>
                           <unordered_map> <variant> <fmt/format.h> <nlohmann/json.hpp> <yaml-cpp/yaml.h>)

@@ -151,10 +151,7 @@ class ModuleReader {
     if (function.sources.empty()) kernel.notes.emplace_back("it has no source lines; build it with -lineinfo");
     sass::add_evidence(analysis, kernel);
     add_target_facts(target, kernel.facts);
-    for (const auto check : {check_resources, check_launch_fit, check_local_memory, check_ordering, check_barriers,
-                             check_warpgroups, check_tensor_memory, check_downgrades, check_operands}) {
-      check(view, kernel);
-    }
+    for (const auto check : kChecks) check(view, kernel);
     restore_division_lines(view, kernel);
     if (job_.kernels_in_all <= kMaxKernelsWithListing) kernel.listing = listing_of(function);
     respell_locations(kernel, module_.shown_source);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <unordered_map>
 
 #include "base/text.hpp"
@@ -20,7 +21,8 @@ std::string_view between(std::string_view text, std::string_view open, std::stri
 // `//## File "a.cu", line 4 inlined at "a.cu", line 5` names its own frame first.
 Location parse_frame(std::string_view line) {
   const auto number = parse_integer(between(line, "\", line ", " ")).value_or(0);
-  return {std::string{between(line, "File \"", "\", line ")}, static_cast<int>(number)};
+  return {std::string{between(line, "File \"", "\", line ")},
+          static_cast<int>(std::clamp<long long>(number, 0, INT_MAX))};
 }
 
 Source parse_source(std::string_view comments) {

@@ -60,7 +60,7 @@ void read_address(std::string_view text, Operand& operand) {
   for (const auto term : split(text.substr(0, text.find(']')), '+')) {
     const auto reg = register_number(term.substr(0, term.find('.')));
     if (!reg) {
-      operand.value = hexadecimal(term).value_or(0);
+      operand.value = static_cast<std::int32_t>(hexadecimal(term).value_or(0));  // No encoding has room for more.
     } else if (term.starts_with('U')) {
       operand.uniform_reg = *reg;
     } else {

@@ -1,6 +1,7 @@
 // Each check reads one kernel and adds facts and sites to its evidence. The rules judge them.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -67,5 +68,9 @@ void check_tensor_memory(const KernelView& view, KernelEvidence& kernel);
 void check_downgrades(const KernelView& view, KernelEvidence& kernel);
 // Constant operands that cannot mean what they say.
 void check_operands(const KernelView& view, KernelEvidence& kernel);
+
+inline constexpr std::array kChecks{check_resources,     check_launch_fit, check_local_memory,
+                                    check_ordering,      check_barriers,   check_warpgroups,
+                                    check_tensor_memory, check_downgrades, check_operands};
 
 }  // namespace krnopt::inspect

@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <climits>
 
 #include "inspect/source_lines.hpp"
 
@@ -46,6 +47,7 @@ HostTokens::HostTokens(std::string_view preprocessed) {
     const size_t close = text.rfind('"');
     if (text.starts_with("# ") && open < close && close != std::string_view::npos) {  // # LINE "FILE" FLAGS
       std::from_chars(text.data() + 2, text.data() + open, line);
+      line = std::clamp(line, 0, INT_MAX / 2);  // Leaves room to count on, and to subtract.
       const std::string_view marked = text.substr(open + 1, close - open - 1);
       if (marked != file) users = !is_library_path(marked);
       file = marked;

@@ -1,0 +1,127 @@
+// Source, PTX, ptxas logs, cubins and SASS. What NVIDIA's tools would write in between is fixed text here.
+#include <array>
+
+#include "fuzz/targets.hpp"
+#include "inspect/checks/checks.hpp"
+#include "inspect/checks/residency.hpp"
+#include "inspect/inputs/unrunnable.hpp"
+#include "inspect/names.hpp"
+#include "sass/parse.hpp"
+
+namespace krnopt::fuzz {
+namespace {
+
+using namespace inspect;
+
+constexpr std::size_t kMostKernelsTried = 3;
+
+constexpr std::string_view kListing =
+    "\t.section\t.text.k,\"ax\",@progbits\n"
+    "k:\n"
+    "\t//## File \"k.cu\", line 3\n"
+    "        /*0000*/                   S2R R0, SR_TID.X ;\n"
+    "        /*0010*/                   HGMMA.64x8x16.F32 R4, gdesc[UR4], R4 ;\n"
+    "        /*0020*/                   STL [R1], R4 ;\n"
+    "        /*0030*/                   EXIT ;\n";
+
+constexpr std::string_view kPtx =
+    ".target sm_90a\n.file 1 \"k.cu\"\n.entry k()\n{\n.loc 1 3 0\nwgmma.fence.sync.aligned;\nret;\n}\n";
+
+const sass::Function& fixed_function() {
+  static const sass::Function function = sass::parse_listing(kListing).at(0);
+  return function;
+}
+
+// One kernel in all its forms. Each target replaces one of them.
+struct Forms {
+  Cubin cubin{.arch = {.sm = 90}};
+  CubinKernel record{.symbol = "k", .registers = 32, .parameter_base = 0x210};
+  const sass::Function* function = &fixed_function();
+  const Ptx* ptx_module = nullptr;
+  const PtxFunction* ptx = nullptr;
+  const HostCode* host = nullptr;
+  const LaunchSite* site = nullptr;
+  Module module;
+};
+
+Evidence evidence_of(const Forms& forms) {
+  static const HostCode kNoDeclarations{""};
+  const ChosenLaunch launch = choose_launch(forms.record, {}, false, forms.site);
+  const sass::Analysis analysis = sass::analyse(*forms.function,
+                                                {.architecture = 90,
+                                                 .resident_warps = resident_warps(hopper(), forms.record, launch),
+                                                 .parameters = launch.parameters},
+                                                hopper());
+  const KernelView view{
+      hopper(), forms.module,     forms.cubin, forms.record, launch,
+      analysis, forms.ptx_module, forms.ptx,   forms.host,   forms.host ? *forms.host : kNoDeclarations};
+  KernelEvidence kernel{.name = short_name(forms.record.symbol), .mangled_name = forms.record.symbol};
+  sass::add_evidence(analysis, kernel);
+  add_target_facts(hopper(), kernel.facts);
+  for (const auto check : kChecks) check(view, kernel);
+  return {.kernels = {std::move(kernel)}};
+}
+
+// The rules and reports cost many times what the parsers do, so they see one input in eight.
+void examine(const Forms& forms, std::string_view bytes) {
+  Evidence evidence = evidence_of(forms);
+  if (bytes.size() % 8 == 0) advise_on(std::move(evidence));
+}
+
+template <class Items>
+auto first_few(const Items& items) {
+  return std::span{items}.first(std::min(items.size(), kMostKernelsTried));
+}
+
+void fuzz_sass(std::string_view bytes) {
+  const std::vector<sass::Function> functions = sass::parse_listing(bytes);
+  for (const sass::Function& function : first_few(functions)) {
+    if (function.instructions.empty()) continue;
+    Forms forms{.function = &function};
+    forms.record.symbol = function.name;
+    examine(forms, bytes);
+  }
+}
+
+void fuzz_ptx(std::string_view bytes) {
+  ptx_target(bytes);
+  ptx_entries(bytes);
+  const Ptx ptx{std::string{bytes}};
+  for (const PtxFunction& function : first_few(ptx.functions())) {
+    static_cast<void>(ptx.location_at(function.first_line + 1));
+    examine({.ptx_module = &ptx, .ptx = &function}, bytes);
+  }
+}
+
+void fuzz_ptxas_log(std::string_view bytes) {
+  static const Ptx ptx{std::string{kPtx}};
+  const Module module{.ptx = as_file(kPtx), .ptxas_log = read_ptxas_log(bytes)};
+  const Options options{.target = hopper()};
+  const KernelFilter everything{""};
+  std::vector<KernelEvidence> refused = with_unsupported_features(module, {"k.ptx", options, everything, {}});
+  if (!refused.empty() && bytes.size() % 8 == 0) advise_on({.kernels = std::move(refused)});
+  examine({.ptx_module = &ptx, .ptx = ptx.find("k"), .module = module}, bytes);
+}
+
+void fuzz_cubin(std::string_view bytes) {
+  const Cubin cubin = read_cubin(bytes, "the cubin");
+  for (const CubinKernel& record : first_few(cubin.kernels)) examine({.cubin = cubin, .record = record}, bytes);
+}
+
+void fuzz_source(std::string_view bytes) {
+  const HostCode host{std::string{bytes}};
+  const Location start{"k.cu", 3};
+  static_cast<void>(host.register_bound("k", start));
+  static_cast<void>(host.largest_shared_array("k", start));
+  static_cast<void>(host.nearest_division(start));
+  Forms forms{.host = &host, .site = host.launch_site("k")};
+  forms.record.parameters = {{0, 8}, {8, 4}, {12, 4}};
+  examine(forms, bytes);
+}
+
+const std::array kCodeTargets{Registration{"sass", fuzz_sass}, Registration{"ptx", fuzz_ptx},
+                              Registration{"ptxas-log", fuzz_ptxas_log}, Registration{"cubin", fuzz_cubin},
+                              Registration{"source", fuzz_source}};
+
+}  // namespace
+}  // namespace krnopt::fuzz
