@@ -17,8 +17,12 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 option(KRNOPT_TESTS "Configure the tests" ON)
 option(KRNOPT_WERROR "Treat warnings in src/ as errors" ON)
+option(KRNOPT_FUZZ "Build for libFuzzer, under sanitizers" OFF)
 
 include(cmake/Dependencies.cmake)
+if(KRNOPT_FUZZ)
+  include(cmake/Fuzzer.cmake)
+endif()
 include(cmake/Modules.cmake)
 
 file(GLOB module_lists CONFIGURE_DEPENDS src/*/CMakeLists.txt)
@@ -27,12 +31,8 @@ foreach(module_list IN LISTS module_lists)
   add_subdirectory(${module_dir})
 endforeach()
 
-# The build tree has the layout of the install tree, so the program finds its data the same way in both.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/krnopt)
-foreach(data kb rules kernels)
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${data} ${PROJECT_BINARY_DIR}/share/krnopt/${data} SYMBOLIC)
-  install(DIRECTORY ${data} DESTINATION share/krnopt)
-endforeach()
+include(cmake/Install.cmake)
+include(cmake/Packages.cmake)
 
 if(KRNOPT_TESTS)
   enable_testing()

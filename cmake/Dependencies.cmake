@@ -1,5 +1,9 @@
 # Third-party code, all linked statically so that the install tree needs only a CUDA toolkit.
 set(KRNOPT_DEPS_DIR ${PROJECT_BINARY_DIR}/deps CACHE PATH "Where ./run unpacks the libraries that the system lacks")
+if(SKBUILD) # pip builds with no ./run before it.
+  execute_process(COMMAND ${CMAKE_COMMAND} -E env CXX=${CMAKE_CXX_COMPILER} bash
+                          ${PROJECT_SOURCE_DIR}/tools/setup/libraries.sh ${PROJECT_BINARY_DIR} COMMAND_ERROR_IS_FATAL ANY)
+endif()
 list(PREPEND CMAKE_PREFIX_PATH ${KRNOPT_DEPS_DIR}/usr)
 find_package(Threads REQUIRED)
 
@@ -61,6 +65,6 @@ add_library(dep::cuda INTERFACE IMPORTED GLOBAL)
 foreach(header cuda_occupancy cupti_range_profiler)
   find_path(KRNOPT_${header}_INCLUDE ${header}.h REQUIRED
             HINTS ${PROJECT_BINARY_DIR}/cuda ENV KRNOPT_CUDA_HOME ENV CUDA_HOME ${nvcc_dir}/.. /usr/local/cuda
-            PATH_SUFFIXES include extras/CUPTI/include)
+            PATH_SUFFIXES include extras/CUPTI/include nvidia/cu13/include)
   target_include_directories(dep::cuda INTERFACE ${KRNOPT_${header}_INCLUDE})
 endforeach()
