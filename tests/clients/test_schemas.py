@@ -32,6 +32,38 @@ def test_documents_fit_the_schema(krnopt, command):
     validate(json.loads(krnopt(*command.split(), "--format=json")), command.split()[0])
 
 
+@pytest.mark.parametrize(
+    ("kind", "command"),
+    [
+        (
+            "compare",
+            "compare tests/fixtures/captures/spectrum-slow.krnopt tests/fixtures/captures/spectrum-fast.krnopt",
+        ),
+        ("verify-list", "verify --list"),
+        ("verify-build-only", "verify --experiment aos-to-soa --build-only --gpu h100"),
+        ("gpu-list", "gpu --list"),
+        ("doctor", "doctor"),
+        ("kb-grep", "kb grep -C 1 swizzle"),
+        ("kb-graph", "kb graph tma"),
+        ("kb-lint", "kb lint --no-builtin-kb --kb docs"),
+        ("manual", "manual"),
+        ("complete", "complete p"),
+    ],
+)
+def test_the_other_documents_fit_the_schema(krnopt, kind, command):
+    validate(json.loads(krnopt(*command.split(), "--format=json")), kind)
+
+
+@pytest.mark.parametrize(("kind", "file"), [("try", "try-v1"), ("record", "record-v1"), ("baseline", "baseline-v1")])
+def test_stored_documents_fit_the_schema(kind, file):
+    validate(json.loads(Path(f"tests/fixtures/formats/{file}.json").read_text()), kind)
+
+
+def test_every_command_has_a_schema(krnopt):
+    names = {one["name"].replace(" ", "-") for one in json.loads(krnopt("manual", "--format=json"))["commands"]}
+    assert names - json.loads(Path("docs/krnopt.schema.json").read_text())["$defs"].keys() == {"mcp"}
+
+
 def test_an_error_and_a_recorded_verdict_fit_the_schema(krnopt):
     validate(json.loads(krnopt("advise", "absent.cu", "--format=json")), "error")
     validate(json.loads(Path("tests/fixtures/formats/verify-v1.json").read_text()), "verify")
