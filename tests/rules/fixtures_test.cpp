@@ -3,6 +3,7 @@
 
 #include "advise/judge.hpp"
 #include "base/text.hpp"
+#include "capture/file.hpp"
 #include "support/support.hpp"
 
 namespace krnopt::advise {
@@ -53,6 +54,16 @@ TEST_P(RuleFixture, FiresOrStaysSilent) {
     }
   }
   EXPECT_EQ(!hits.empty(), file.filename().string().starts_with("fires")) << hits;
+}
+
+TEST(NarrowAccess, IsNotEvenANoteWhereBulkCopiesMoveTheData) {
+  capture::Capture run = capture::load_capture(testing::fixture("measured/pairs.krnopt"));
+  for (auto& kernel : run.processes.at(0).kernels) kernel.measurement.counters["dram__bytes_read.sum"] *= 20;
+  const TempDir folder;
+  auto arguments = advise_arguments(testing::fixture("rules/narrow-access/fires.kernel"));
+  capture::save_capture(run, arguments.at(1) = folder / "bulk.krnopt");
+  const Json findings = testing::krnopt_json(arguments)["kernels"].at(0)["findings"];
+  EXPECT_FALSE(contains(findings.dump(), "narrow-access")) << findings;
 }
 
 INSTANTIATE_TEST_SUITE_P(, RuleFixture, ::testing::ValuesIn(fixture_names()), [](const auto& test) {

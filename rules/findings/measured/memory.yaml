@@ -37,7 +37,9 @@ rules:
       blame: "max(memory_wait, lsu_active) * (1 - kept) * (lane_bytes < 3 ? 1.3 : 0.5)"
       gain: 1 / max(floor_time, 1 - 1.2 * blame, fixed_time)
       streams: dram_bytes > 0.4 * sectors * 32 && sectors > 0.7 * all_sectors
-    when: lane_bytes <= 4.5 && sector_waste < 1.5 && streams && gain >= 1.1
+      # Bulk copies (TMA) move data with no request from a thread, so the few requests that remain say nothing.
+      by_threads: ["dram_read_bytes < 8 * sectors * 32", 1]
+    when: lane_bytes <= 4.5 && sector_waste < 1.5 && streams && by_threads && gain >= 1.1
     warn_when: gain >= 1.3 && achieved_occupancy >= 0.4 && sm_share >= 0.7 && (lane_bytes < 3 || dram_busy < 0.6)
     speedup: gain
     at: {each: measured-instruction, by: '(family == "global") * executed * (sectors <= 4 * executed) * (1 + (sectors > executed))'}
