@@ -85,6 +85,7 @@ class BarrierCheck {
     });
     const int condition = view_.analysis.producers[barrier][sass::kGuardProducer];
     if (has_other_half || !splits_block(condition)) return std::nullopt;
+    if (barrier + 1 == std::ssize(view_.code())) return std::nullopt;  // Only in a damaged cubin.
     return Bypass{barrier, condition, barrier + 1};
   }
 
