@@ -8,7 +8,7 @@ bm25: {saturation: 1.3, length_norm: 0.4}
 terms: {concept: 0.9, pair: 0.7, weak: 0.3, plain: 0.5, gpu: 0.3, unknown: 0.8, part: 0.7, subject: 0.45, code: 1.6}
 # Factor on the phrasing that the question repeats best: (repeated weight)^2 / (its whole weight).
 quote: 0.4
-# Added to a page's opening when the question is only its name, as in "what is TMA".
+# Added to a page's opening, or a section of the glossary, when the question is only its name, as in "what is TMA".
 named_page: 20
 # Factors on a passage's score.
 priors:
@@ -22,4 +22,5 @@ answer:
   least_trade_score: 12.5  # or this one where only a trade word or two tie the question to GPUs,
   least_share: 0.2         # and hold this share of the question's weight,
   sure_quote: 14           # unless the question quotes this much of one phrasing, or its error code.
+  least_whole_score: 5     # A passage that holds every word of the question needs only this score.
   close_second: 0.5        # Passages within this share of the best score follow it as alternatives.

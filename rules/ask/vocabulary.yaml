@@ -271,7 +271,8 @@ domain: >-
   l2, fp4, nvfp4, mxfp4, mxfp8, fp8, bf16, fp16, tf32, e4m3, e5m2, float4, half2, spill, scoreboard, roofline, tflops,
   softmax, layernorm, rmsnorm, moe, pdl, clc, dsmem, swizzle, compute capability, compute-sanitizer, racecheck, memcheck,
   cu, cuh, do_bench, sdpa, epilogue, shared array, shared tile, block scale, dim3, mio, split k, stream k, wave quantization,
-  tensor memory, pc sampling, kineto, dcgm, wavefront, ldg, grid stride, async copy, kernel call, kernel prints
+  tensor memory, pc sampling, kineto, dcgm, wavefront, ldg, grid stride, async copy, kernel call, kernel prints,
+  pinned memory, tail effect, arithmetic intensity, streaming multiprocessor
 # So is one with three of these, or with one if a passage fits it well.
 trade: >-
   kernel thread block grid launch register barrier tensor gradient stream tile batch nan atomic device attention lane

@@ -16,6 +16,7 @@ namespace {
 constexpr std::size_t kMatchesKept = 6;
 constexpr std::size_t kMostNearest = 3;
 constexpr std::size_t kTradeWordsEnough = 3;
+constexpr double kWholeShare = 0.95;
 
 // Also teaches the lexicon the wikis' aliases, which must come before any passage is read.
 std::vector<kb::PassageHit> passages_of(const kb::Library& library, Lexicon& lexicon) {
@@ -109,7 +110,9 @@ std::vector<Match> Answerer::convincing(std::vector<Match> matches) const {
   if (matches.empty()) return {};
   const Match best = matches.front();
   const bool explains = best.score >= ranking_.least_score && best.share >= ranking_.least_share;
-  if (!explains && !is_sure(best)) return {};
+  // A question of a few words cannot reach the usual score, however well a passage fits.
+  const bool holds_all = best.share >= kWholeShare && best.score >= ranking_.least_whole_score;
+  if (!explains && !holds_all && !is_sure(best)) return {};
   std::erase_if(matches, [&](const Match& match) { return match.score < best.score * ranking_.close_second; });
   return matches;
 }

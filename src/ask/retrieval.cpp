@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "base/text.hpp"
 #include "kb/page/marks.hpp"
 
 namespace krnopt::ask {
@@ -13,6 +14,9 @@ constexpr int kTermBits = 32;
 
 std::uint64_t pair_key(Term first, Term second) { return ((std::uint64_t{first} + 1) << kTermBits) | second; }
 bool is_pair(std::uint64_t key) { return (key >> kTermBits) != 0; }
+
+// It answers a question that is only its name, and is too short to compete fairly for any other.
+bool is_definition(const kb::PassageHit& hit) { return hit.page.id == "glossary"; }
 
 std::vector<Term> distinct(const Terms& terms) {
   std::vector<Term> all = terms.words;
@@ -49,6 +53,7 @@ Ranking::Ranking(const Yaml& file)
       least_score{file["answer"]["least_score"].number()},
       least_trade_score{file["answer"]["least_trade_score"].number()},
       least_share{file["answer"]["least_share"].number()},
+      least_whole_score{file["answer"]["least_whole_score"].number()},
       sure_quote{file["answer"]["sure_quote"].number()},
       close_second{file["answer"]["close_second"].number()} {
   file.require_version(1);
@@ -105,6 +110,9 @@ Retriever::Document Retriever::index(const kb::PassageHit& hit, Lexicon& lexicon
   const Terms page = add(hit.page.title, passage.is_pitfall ? ranking_.page : ranking_.phrasing);
   if (document.subjects.empty()) note_subjects(page);
   if (passage.slug.empty()) document.names = {topic_words(page), topic_words(lexicon.read(hit.page.id))};
+  if (is_definition(hit)) {
+    for (const auto name : split(passage.title, ',')) document.names.push_back(topic_words(lexicon.read(name)));
+  }
   return document;
 }
 
@@ -188,6 +196,8 @@ std::vector<Match> Retriever::find(const Search& search, std::size_t limit) cons
   std::vector<Match> matches;
   for (std::size_t at = 0; at < documents_.size(); ++at) {
     const Document& document = documents_[at];
+    const bool is_named = !topic.empty() && std::ranges::count(document.names, topic) > 0;
+    if (is_definition(passages_[at]) && !is_named) continue;
     std::map<Key, double> frequencies;
     for (const Posting& posting : document.postings) {
       if (asked.contains(posting.key)) frequencies[posting.key] += posting.frequency;
@@ -204,7 +214,7 @@ std::vector<Match> Retriever::find(const Search& search, std::size_t limit) cons
     match.share /= asked_weight;
     match.quote = best_quote(document, asked);
     match.score = (match.score + (ranking_.quote * match.quote)) * prior(at, search, asked);
-    if (!topic.empty() && std::ranges::count(document.names, topic) > 0) match.score += ranking_.named_page;
+    if (is_named) match.score += ranking_.named_page;
     matches.push_back(match);
   }
   std::ranges::stable_sort(matches, std::greater{}, &Match::score);

@@ -20,7 +20,7 @@ struct Ranking {
   double meaning, pair, weak, plain, gpu, unknown, part, subject, code;
   double quote, named_page;
   double other_kind, common, other_gpu, other_subject, hinted;
-  double least_score, least_trade_score, least_share, sure_quote, close_second;
+  double least_score, least_trade_score, least_share, least_whole_score, sure_quote, close_second;
 };
 
 struct Match {

@@ -47,7 +47,7 @@ TEST(AskCommand, RefusesBadInput) {
     return result.exit_code == 2 ? result.err : "exit " + std::to_string(result.exit_code);
   };
   EXPECT_THAT(refusal({}, " \n"), HasSubstr("the question is empty"));
-  EXPECT_THAT(refusal({"-"}, std::string(kMaxQuestionBytes + 1, 'x')), HasSubstr("longer than 1 MiB"));
+  EXPECT_THAT(refusal({"-"}, std::string(kMaxQuestionBytes + 1, 'x')), HasSubstr("limit of 1 MiB"));
   EXPECT_THAT(refusal({"--gpu", "blackwell", "which MMA?"}, ""), HasSubstr("B200"));
 }
 

@@ -52,6 +52,19 @@ TEST(Questions, EighteenOfTheSharedTwentyAreAnswered) {
   EXPECT_LE(tally.missed.size() * 10, tally.asked) << join(tally.missed, "\n");
 }
 
+TEST(Questions, ATermAloneGetsItsDefinitionAndAProblemDoesNot) {
+  EXPECT_EQ(reply_to("What is a warpgroup?").answer.at(0).page, "glossary#warpgroup");
+  EXPECT_EQ(reply_to("what does SASS mean").answer.at(0).page, "glossary#sass");
+  EXPECT_EQ(reply_to("fatbin").answer.at(0).page, "glossary#cubin-fatbin");
+  EXPECT_FALSE(reply_to("raising occupancy made my kernel slower").answer.at(0).page.starts_with("glossary"));
+}
+
+TEST(Questions, AFewWordsAreEnoughUnlessTheyAreVague) {
+  EXPECT_THAT(reply_to("my CUDA kernel hangs").answer, ::testing::Not(::testing::IsEmpty()));
+  for (const char* vague : {"cuda", "gpu kernel", "help with nvcc"})
+    EXPECT_TRUE(reply_to(vague).answer.empty()) << vague;
+}
+
 TEST(Questions, ThoseThatNoPageCoversGetNoAnswer) {
   EXPECT_THAT(answered_lines("ask/unrelated.txt"), ::testing::IsEmpty());
   EXPECT_THAT(answered_lines("ask/uncovered.txt"), ::testing::IsEmpty());
