@@ -38,7 +38,7 @@ ExitCode run_record(const Invocation& invocation) {
   const bool by_process = prepare_capture_output(output);
   if (by_process) options.spool_parent = output;
 
-  capture::Capture capture = capture::record_program(invocation.program, options);
+  capture::Capture capture = record_with_progress(invocation, options);
   try {
     capture::make_self_contained(capture, evidence_options(invocation), !invocation.has("no-sources"));
   } catch (const Error& error) {  // The run is not to be lost over this.

@@ -37,4 +37,10 @@ inline capture::RecordOptions record_options(const Invocation& invocation) {
   return options;
 }
 
+inline capture::Capture record_with_progress(const Invocation& invocation, const capture::RecordOptions& options) {
+  const std::string name = invocation.program.empty() ? "" : invocation.program.front();
+  return announced(progress_lines(), "recording " + name,
+                   [&] { return capture::record_program(invocation.program, options); });
+}
+
 }  // namespace krnopt::cli

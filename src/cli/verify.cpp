@@ -136,7 +136,9 @@ ExitCode run_experiments(const Invocation& call, const std::vector<verify::Trial
   const Progress progress = print_each ? Progress{} : progress_meter();
   for (std::size_t i = 0; i < trials.size(); ++i) {
     if (progress) progress(trials[i].manifest.name, i, trials.size());
-    const Verdict& verdict = verdicts.emplace_back(verify::run_trial(trials[i], builds[i], options));
+    const auto run = [&] { return verify::run_trial(trials[i], builds[i], options); };
+    const Verdict& verdict = verdicts.emplace_back(
+        progress ? run() : announced(progress_meter(), "running " + trials[i].manifest.name, run));
     keep_result(call, verdict, trials[i], target);
     if (print_each) call.print(report::verdict_text(verdict, target, call.style) + (trials.size() > 1 ? "\n" : ""));
   }

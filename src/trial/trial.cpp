@@ -64,6 +64,10 @@ class TrialRun {
     replay::Result result;
   };
 
+  void report(const std::string& step) const {
+    if (options_.progress) options_.progress(step, 0, 0);
+  }
+
   // Queues `work` behind as many others as there are cores.
   template <class Work>
   auto in_background(const Work& work) {
@@ -107,10 +111,12 @@ class TrialRun {
                           .hang_seconds = options_.hang_seconds,
                           .metrics = options_.counters ? watched_counters() : std::vector<std::string>{}};
     running_.clear();
+    report("building the candidates");
     for (Entry& entry : entries_) {
       if (entry.result.failure.empty()) entry.result.failure = entry.build.get().failure;
       if (entry.result.failure.empty()) add_contender(entry, reached, orders);
     }
+    report("checking and timing the candidates");
     return orders;
   }
 
@@ -131,6 +137,7 @@ class TrialRun {
 
   replay::Outcome next_outcome() {
     const auto run_once = [this] {
+      report("running up to " + options_.kernel);
       return run_session(options_.program, request_, options_.timeout_seconds,
                          std::bind_front(&TrialRun::give_orders, this));
     };

@@ -22,6 +22,7 @@ struct Options {
   bool counters = true;
   double hang_seconds = 0;
   std::optional<double> timeout_seconds;
+  Progress progress;
 };
 
 enum class Verdict { faster, slower, same, wrong, failed };

@@ -123,6 +123,10 @@ TEST_F(Record, KeepsWhatAFailingProgramDid) {
   }
 }
 
+TEST_F(Record, SaysWhatItIsDoingDuringALongRun) {
+  EXPECT_THAT(record({"solve:100:1", "hang"}, {"--timeout", "4"}).err, HasSubstr("krnopt: recording "));
+}
+
 TEST_F(Record, AnEmptyCaptureIsAnErrorThatSaysWhy) {
   EXPECT_THAT(record({}).err, HasSubstr("launched no kernel"));
   EXPECT_THAT(record({"crash"}).err, HasSubstr("signal 11"));

@@ -41,19 +41,20 @@ class Gatherer {
     if (std::error_code cause; !fs::exists(fs::status(input, cause))) {
       throw InputError{fmt::format("cannot read {}: {}", input.string(), cause.message()), "check the path"};
     }
+    const std::string step = "reading " + input.filename().string();
     if (capture::is_capture(input)) {
-      add_run(capture::to_evidence(capture::load_capture(input), evidence_options(invocation_)));
+      add_run(announced(progress_meter(), step, [&] { return evidence_of(capture::load_capture(input)); }));
     } else if (capture::ncu::is_export(input)) {
-      add_run(capture::ncu::import_file(input, named_gpu_));
+      add_run(announced(progress_meter(), step, [&] { return capture::ncu::import_file(input, named_gpu_); }));
     } else {
       inspect_code(input);
     }
   }
 
   void run_program() {
-    const auto recorded = capture::record_program(invocation_.program, record_options(invocation_));
+    const auto recorded = record_with_progress(invocation_, record_options(invocation_));
     advice_.program_failed = !recorded.ending.ok();
-    add_run(capture::to_evidence(recorded, evidence_options(invocation_)));
+    add_run(announced(progress_meter(), "analysing kernels", [&] { return evidence_of(recorded); }));
   }
 
   advise::Advice finish() && {
@@ -63,6 +64,10 @@ class Gatherer {
   }
 
  private:
+  Evidence evidence_of(const capture::Capture& run) const {
+    return capture::to_evidence(run, evidence_options(invocation_));
+  }
+
   void use_target(const Target& target) {
     if (!advice_.target.name.empty() && advice_.target.name != target.name) {
       throw InputError{fmt::format("the inputs are for different GPUs: {} and {}", advice_.target.name, target.name),

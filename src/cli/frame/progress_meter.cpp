@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "base/encoding.hpp"
 #include "cli/command.hpp"
@@ -18,6 +19,8 @@ using namespace std::chrono_literals;
 // Draws from its own thread, so that one long step, such as a compile, still shows signs of life.
 class Meter {
  public:
+  explicit Meter(bool redraws) : redraws_{redraws} {}
+
   void update(std::string_view step, std::size_t done, std::size_t total) {
     const std::scoped_lock lock{mutex_};
     line_ = fmt::format("{:.44}", printable(step));
@@ -29,31 +32,34 @@ class Meter {
 
  private:
   void draw_until(const std::stop_token& stop) {
-    const bool terminal = ::isatty(STDERR_FILENO) != 0;
     std::unique_lock lock{mutex_};
     std::string shown;
-    for (auto pause = terminal ? 1000ms : 2000ms;; pause = terminal ? 100ms : 5000ms) {
+    for (auto pause = redraws_ ? 1000ms : 2000ms;; pause = redraws_ ? 100ms : 5000ms) {
       wake_.wait_for(lock, stop, pause, [] { return false; });
       if (stop.stop_requested()) break;
       if (line_ == shown) continue;
       shown = line_;
-      fmt::print(stderr, "{}{}{}", terminal ? "\r\x1b[K" : "krnopt: ", shown, terminal ? "" : "\n");
+      fmt::print(stderr, "{}{}{}", redraws_ ? "\r\x1b[K" : "krnopt: ", shown, redraws_ ? "" : "\n");
     }
-    if (terminal && !shown.empty()) fmt::print(stderr, "\r\x1b[K");
+    if (redraws_ && !shown.empty()) fmt::print(stderr, "\r\x1b[K");
   }
 
+  const bool redraws_;
   std::mutex mutex_;
   std::condition_variable_any wake_;
   std::string line_;
   std::jthread painter_{[this](const std::stop_token& stop) { draw_until(stop); }};
 };
 
-}  // namespace
-
-Progress progress_meter() {
-  return [meter = std::make_shared<Meter>()](std::string_view step, std::size_t done, std::size_t total) {
+Progress drawn_by(std::shared_ptr<Meter> meter) {
+  return [meter = std::move(meter)](std::string_view step, std::size_t done, std::size_t total) {
     meter->update(step, done, total);
   };
 }
+
+}  // namespace
+
+Progress progress_meter() { return drawn_by(std::make_shared<Meter>(::isatty(STDERR_FILENO) != 0)); }
+Progress progress_lines() { return drawn_by(std::make_shared<Meter>(false)); }
 
 }  // namespace krnopt::cli

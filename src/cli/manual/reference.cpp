@@ -53,7 +53,7 @@ std::vector<Topic> general_topics() {
            {{".krnopt.yaml", "A project's defaults: the nearest at or above the working folder"},
             {"~/.cache/krnopt", "The index and compiled experiments; it may be deleted. It follows XDG_CACHE_HOME"},
             {"~/.local/state/krnopt", "Verified results. It follows XDG_STATE_HOME"},
-            {"~/.local/share/krnopt", "The CUDA tools that setup fetched. It follows XDG_DATA_HOME"}}}};
+            {"~/.local/share/krnopt-tools", "The CUDA tools that setup fetched. It follows XDG_DATA_HOME"}}}};
 }
 
 Rows option_rows(const Command& command) {

@@ -38,7 +38,9 @@ ExitCode run_compare(const Invocation& invocation) {
   const double threshold = invocation.number("threshold").value_or(100 * trial::kDefaultThreshold) / 100;
   const capture::Capture before = capture::load_capture(invocation.arguments[0]);
   const capture::Capture after = capture::load_capture(invocation.arguments[1]);
-  const auto comparison = trial::compare_captures(before, after, evidence_options(invocation), threshold);
+  const auto comparison = announced(progress_meter(), "analysing kernels", [&] {
+    return trial::compare_captures(before, after, evidence_options(invocation), threshold);
+  });
   if (invocation.wants_json()) {
     invocation.print_json(report::comparison_json(comparison));
   } else {

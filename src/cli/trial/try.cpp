@@ -42,7 +42,8 @@ trial::Options trial_options(const Invocation& invocation) {
                          .cold_cache = invocation.has("cold"),
                          .counters = !invocation.has("no-counters"),
                          .hang_seconds = invocation.number("hang-after").value_or(0),
-                         .timeout_seconds = invocation.number("timeout")};
+                         .timeout_seconds = invocation.number("timeout"),
+                         .progress = progress_lines()};
   if (options.kernel.empty()) throw InputError{"try needs the kernel's name", "add --kernel NAME"};
   if (options.program.empty()) throw InputError{"no program was named", "put it and its arguments after --"};
   if (options.launch == 0U) throw InputError{"there is no launch 0", "launches count from 1"};
