@@ -65,9 +65,9 @@ Folders named_toolkit_roots() {
 }
 
 fs::path setup_folder() {
-  if (const fs::path data = variable("XDG_DATA_HOME"); data.is_absolute()) return data / "krnopt";
+  if (const fs::path data = variable("XDG_DATA_HOME"); data.is_absolute()) return data / "krnopt-tools";
   const fs::path home = variable("HOME");
-  return (home.is_absolute() ? home : "/nonexistent") / ".local/share/krnopt";
+  return (home.is_absolute() ? home : "/nonexistent") / ".local/share/krnopt-tools";
 }
 
 Folders toolkit_roots() {

@@ -10,7 +10,7 @@ namespace krnopt::gpu {
 // Those that KRNOPT_CUDA_HOME, CUDA_HOME and CUDA_PATH name.
 std::vector<std::filesystem::path> named_toolkit_roots();
 
-// `krnopt setup` puts cuda/ into this folder: krnopt/ in the XDG data folder.
+// `krnopt setup` puts cuda/ into this folder: krnopt-tools/ in the XDG data folder.
 std::filesystem::path setup_folder();
 
 // The existing folders that may hold bin/, lib/ and include/, best first: the named ones, those of the CUDA tools on
