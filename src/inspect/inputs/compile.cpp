@@ -41,6 +41,14 @@ void require_capable_toolkit(const ProcessResult& result, const Target& target) 
   }
 }
 
+// nvcc blames the host compiler for a full disk.
+void require_room(const fs::path& scratch) {
+  std::error_code unknown;
+  if (fs::space(scratch, unknown).available >= kMiB) return;
+  throw MachineError{scratch.parent_path().string() + " has no room for the compiler's files",
+                     "free some space, or set TMPDIR to another folder"};
+}
+
 std::string compile_remedy(const std::string& log) {
   if (contains(log, "Unsupported .version")) return "install a CUDA toolkit as new as the one that wrote this PTX";
   if (contains(log, "No such file")) return "name the header's folder with -I, or pass --compile-commands";
@@ -50,6 +58,7 @@ std::string compile_remedy(const std::string& log) {
 Input built_input(Module module, const ProcessResult& result, const Request& request, std::vector<std::string> notes) {
   if (result.ok()) return {.modules = {std::move(module)}, .notes = std::move(notes)};
   const Target& target = request.options.target;
+  require_room(request.scratch);
   require_capable_toolkit(result, target);
   std::vector<KernelEvidence> refused = with_unsupported_features(module, request);
   if (refused.empty()) {
