@@ -43,8 +43,8 @@ std::string read_file_start(const fs::path& path, std::size_t count) {
   const Descriptor file{::open(path.c_str(), O_RDONLY | O_CLOEXEC)};
   if (!file) fail_to_read(path, errno);
   std::string bytes;
-  if (struct stat status{}; ::fstat(file.get(), &status) == 0)
-    bytes.reserve(std::min<std::size_t>(count, status.st_size));
+  std::error_code no_size;  // As with a pipe. Only the pages that are written take memory.
+  bytes.reserve(std::min<std::uintmax_t>(count, fs::file_size(path, no_size)));
   std::array<char, 65536> buffer;
   while (bytes.size() < count) {
     const ssize_t got = ::read(file.get(), buffer.data(), std::min(buffer.size(), count - bytes.size()));

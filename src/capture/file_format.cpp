@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
@@ -41,7 +43,8 @@ std::vector<ListingLine> read_listing(const Json& json) {
   std::vector<ListingLine> listing;
   for (const Json& line : json.at("lines")) {
     ListingLine& read = listing.emplace_back(whole<std::uint32_t>(line.at(0)), line.at(1).get<std::string>());
-    if (line.size() > 2) read.location = {files.at(whole<std::size_t>(line.at(2))), whole<int>(line.at(3))};
+    if (line.size() > 2)
+      read.location = {files.at(whole<std::size_t>(line.at(2))), std::max(whole<int>(line.at(3)), 0)};
   }
   return listing;
 }
