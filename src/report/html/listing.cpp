@@ -53,7 +53,7 @@ Markup annotated_listing(const advise::KernelAdvice& advice, const advise::Sourc
     };
     int last = lines.begin()->first;
     for (const auto& [number, line] : lines) {
-      for (int gap = last + 1; number - last <= kLongestGap && gap < number; ++gap) add_row(gap, {});
+      for (int gap = last; number - last <= kLongestGap && gap < number - 1; ++gap) add_row(gap + 1, {});
       add_row(number, line);
       last = number;
     }
