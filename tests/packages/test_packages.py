@@ -99,7 +99,7 @@ SHELLS = {
     ),
     "zsh": (
         "zsh/site-functions/_krnopt",
-        '_describe() { print ${(P)2} }; words=(krnopt verify --exp); CURRENT=3; PREFIX=--exp; source "$0"',
+        '_describe() { print -- ${(P)2} }; words=(krnopt verify --exp); CURRENT=3; PREFIX=--exp; source "$0"',
     ),
     "fish": ("fish/vendor_completions.d/krnopt.fish", "source $argv[1]; complete -C 'krnopt verify --exp'"),
 }

@@ -34,13 +34,15 @@ has_boost_archive() {
     compgen -G "$deps/usr/lib/*/libboost_program_options.a" >/dev/null
 }
 
+has_re2_license() { [[ -f $deps/re2/LICENSE || -f /usr/share/doc/libre2-dev/copyright ]]; }
+
 missing=()
 for package in "${!header_of[@]}"; do
   if ! has_header "${header_of[$package]}" || { [[ $package == libboost* ]] && ! has_boost_archive; }; then
     missing+=("$package")
   fi
 done
-[[ ${#missing[@]} == 0 && -f $deps/muparser/include/muParser.h ]] && exit
+[[ ${#missing[@]} == 0 && -f $deps/muparser/include/muParser.h ]] && has_re2_license && exit
 
 if ! has apt-get; then
   has_header muParser.h || missing+=(libmuparser-dev)
@@ -71,7 +73,13 @@ if ((${#missing[@]} > 0)); then
   cp -a unpacked/. "$deps"
 fi
 
-# Its binary package has no static archive.
+# Debian 12's binary packages of RE2 lack its licence, which our packages must carry.
+if ! has_re2_license && "${apt[@]}" source --download-only re2 >/dev/null; then
+  mkdir -p "$deps/re2"
+  tar -xf re2_*.orig.tar.*z -C "$deps/re2" --strip-components=1 --wildcards '*/LICENSE'
+fi
+
+# muParser's binary package has no static archive.
 if [[ ! -f $deps/muparser/include/muParser.h ]]; then
   if "${apt[@]}" source --download-only muparser >/dev/null; then
     mkdir muparser
