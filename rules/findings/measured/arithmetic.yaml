@@ -97,6 +97,6 @@ rules:
     at: {each: measured-instruction, by: '(family == "fma") * executed'}
     message: a matrix product runs on the ordinary FMA units
     seen: "{fma_share:%} of instructions are multiply-adds, and the tensor cores stand idle"
-    change: call cuBLAS or CUTLASS, or multiply the tiles with WMMA or mma.sync; FP32 data needs TF32, with 10 mantissa bits
+    change: call cuBLAS or CUTLASS, or multiply the tiles with WMMA or mma.sync; FP32 data needs TF32, with 10 mantissa bits, which PyTorch allows after torch.set_float32_matmul_precision('high')
     page: no-tensor-cores
     experiment: no-tensor-cores
