@@ -11,8 +11,8 @@ namespace {
 
 constexpr std::size_t kDeepestJson = 100;
 constexpr std::size_t kMostJsonValues = 5'000'000;
-constexpr std::size_t kMostJsonKeys =
-    1000;  // Json keeps keys in order, so each new one is compared with all the others.
+// Json keeps keys in order, so each new one is compared with all the others.
+constexpr std::size_t kMostJsonKeys = 1000;
 
 // The limit that the text passes, or nothing.
 std::string excess_of(std::string_view text) {

@@ -11,7 +11,7 @@
 namespace krnopt {
 namespace {
 
-constexpr std::size_t kLargestYaml = std::size_t{256} << 10;  // yaml-cpp spends up to 500 times a file's size.
+constexpr std::size_t kLargestYaml = std::size_t{256} << 10;  // yaml-cpp allocates several blocks for each value.
 constexpr long kMostYamlValues = 1'000'000;
 constexpr int kDeepestYaml = 100;
 
