@@ -32,6 +32,13 @@ std::string every_fact(const Evidence& evidence) {
   return text;
 }
 
+TEST(NcuImport, ASecondRowOfUnitsIsRefusedRatherThanGuessedAt) {
+  std::string text = exported("raw");
+  const std::size_t units = text.find("\n\"\",");
+  text.insert(units, replace_all(text.substr(units, text.find('\n', units + 1) - units), "byte", ""));
+  EXPECT_THAT(testing::error_of([&] { return import_text(text); }), HasSubstr("either could hold the units"));
+}
+
 // As a spreadsheet in Germany would save it.
 std::string with_decimal_commas(const std::string& text) {
   std::string saved;

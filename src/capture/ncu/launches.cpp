@@ -66,15 +66,18 @@ class Export {
   void for_each_row(const std::function<void(const Row&)>& on_row) {
     columns_.reset();
     part_ = 0;
+    bool above_launches = true;
     read_table(text_, source_, [&](Row&& row) {
       // Exports that were joined repeat the header, and each has units of its own.
       if (!columns_ || row.cells == columns_->names()) {
         columns_.emplace(std::move(row.cells));
         units_.clear();
         ++part_;
+        above_launches = true;
       } else if (columns_->kernel(row).empty()) {
-        if (units_.empty() && row.cells.size() >= columns_->shortest_row()) units_ = std::move(row.cells);
+        if (above_launches && !columns_->is_details_page()) take_units(std::move(row));
       } else {
+        above_launches = false;
         check_shape(row);
         on_row(row);
       }
@@ -106,6 +109,12 @@ class Export {
   }
 
  private:
+  void take_units(Row row) {
+    if (row.cells.size() < columns_->shortest_row()) return;
+    if (!units_.empty()) fail(row, "two rows under the header name no kernel, so either could hold the units");
+    units_ = std::move(row.cells);
+  }
+
   void check_shape(const Row& row) const {
     const auto is_surplus = [&](const std::string& text) { return !text.empty(); };
     const std::size_t width = columns_->names().size();
