@@ -1,14 +1,13 @@
 // Work that does not depend on a thread's own item should be done as seldom as it can be: once for a block, and then by
 // as few blocks as fill the GPU. Each item is looked up in a table, and divided by the table's sum.
 #include "krnopt/experiment.cuh"
+#include "krnopt/thread_index.cuh"
 
 using namespace krnopt::lab;
 
 constexpr int kThreads = 256;
 constexpr int kEntries = 2048;
 constexpr int kBlocksPerSm = 8;
-
-__device__ size_t thread_index() { return size_t{blockIdx.x} * kThreads + threadIdx.x; }
 
 __device__ float warp_sum(float value) {
   for (int distance = 16; distance > 0; distance /= 2) value += __shfl_xor_sync(~0u, value, distance);

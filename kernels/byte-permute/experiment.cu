@@ -1,12 +1,11 @@
 // prmt picks four of the eight bytes in two registers. Its selector is four NIBBLES in the low 16 bits, so reversal is
 // 0x0123. The selector 0x00010203 compiles without a warning, acts as 0x0203, and gives wrong pixels.
 #include "krnopt/experiment.cuh"
+#include "krnopt/thread_index.cuh"
 
 using namespace krnopt::lab;
 
 constexpr uint32_t kReverse = 0x0123;
-
-__device__ size_t thread_index() { return size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
 
 __global__ void bytewise(const uint8_t* __restrict__ in, uint8_t* __restrict__ out, size_t pixels) {
   const size_t i = thread_index();

@@ -1,6 +1,7 @@
 // A call that is not inlined costs a branch each way and moves of its arguments, and nothing is scheduled across it.
 // Each thread here applies a function of two instructions 128 times.
 #include "krnopt/experiment.cuh"
+#include "krnopt/thread_index.cuh"
 
 using namespace krnopt::lab;
 
@@ -13,8 +14,6 @@ __device__ __forceinline__ float damp(float v) { return fminf(0.75f * v + 0.125f
 __device__ __noinline__ float damp_out_of_line(float v) { return damp(v); }
 __device__ float negate(float v) { return -v; }
 __device__ Step steps[] = {damp, negate};
-
-__device__ size_t thread_index() { return size_t{blockIdx.x} * kThreads + threadIdx.x; }
 
 template <class Function>
 __device__ float iterate(float v, Function step) {

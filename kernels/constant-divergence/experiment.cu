@@ -1,6 +1,7 @@
 // Constant memory serves one address a turn. A table that each lane indexes with its own data takes up to 32 turns
 // for one load. Each thread here passes a byte through a substitution table four times.
 #include "krnopt/experiment.cuh"
+#include "krnopt/thread_index.cuh"
 
 using namespace krnopt::lab;
 
@@ -9,8 +10,6 @@ constexpr int kEntries = 256;
 constexpr int kRounds = 4;
 
 __constant__ uint32_t constant_table[kEntries];
-
-__device__ size_t thread_index() { return size_t{blockIdx.x} * kThreads + threadIdx.x; }
 
 template <class Table>
 __device__ uint32_t substitute(uint32_t value, const Table& table) {

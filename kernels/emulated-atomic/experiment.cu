@@ -1,13 +1,12 @@
 // An atomic that the hardware lacks is a loop around compare-and-swap. Each try is a round trip to L2, and of the
 // lanes that share an address only one succeeds in each. Here every four neighbours raise one maximum.
 #include "krnopt/experiment.cuh"
+#include "krnopt/thread_index.cuh"
 
 using namespace krnopt::lab;
 
 constexpr int kThreads = 256;
 constexpr int kGroup = 4;
-
-__device__ size_t thread_index() { return size_t{blockIdx.x} * kThreads + threadIdx.x; }
 
 __global__ void by_loop(const float* in, float* top) {
   int* word = reinterpret_cast<int*>(top + thread_index() / kGroup);

@@ -1,14 +1,13 @@
 // No unit is misused here: the loads hit L1 and the issue slots are full. The time goes to one loop, and only another
 // algorithm shortens it. Each thread finds which of 256 sorted buckets holds its value.
 #include "krnopt/experiment.cuh"
+#include "krnopt/thread_index.cuh"
 
 using namespace krnopt::lab;
 
 constexpr int kThreads = 256;
 constexpr int kBuckets = 256;
 constexpr uint32_t kBucketWidth = 1000;
-
-__device__ size_t thread_index() { return size_t{blockIdx.x} * kThreads + threadIdx.x; }
 
 __global__ void make_edges(uint32_t* edges) { edges[threadIdx.x] = (threadIdx.x + 1) * kBucketWidth; }
 

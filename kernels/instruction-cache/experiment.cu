@@ -1,14 +1,13 @@
 // Warps that run different stretches of long, straight code evict each other's instructions. Each warp here takes one
 // of six recurrences. Unrolled fully they overflow the instruction caches; as loops they all fit.
 #include "krnopt/experiment.cuh"
+#include "krnopt/thread_index.cuh"
 
 using namespace krnopt::lab;
 
 constexpr int kThreads = 256;
 constexpr int kSteps = 1024;
 constexpr int kKinds = 6;
-
-__device__ size_t thread_index() { return size_t{blockIdx.x} * kThreads + threadIdx.x; }
 
 __device__ uint32_t kind_of_warp() { return (static_cast<uint32_t>(thread_index() / 32) * 2654435761u >> 16) % kKinds; }
 

@@ -1,6 +1,7 @@
 // Registers have no addresses, so an array with a run-time index lives in local memory, though nothing has spilled.
 // Lanes that pick different slots then touch different cache lines. Each thread here sums its values by label.
 #include "krnopt/experiment.cuh"
+#include "krnopt/thread_index.cuh"
 
 using namespace krnopt::lab;
 
@@ -13,8 +14,6 @@ struct Problem {
   const float* values;
   size_t n;
 };
-
-__device__ size_t thread_index() { return size_t{blockIdx.x} * kThreads + threadIdx.x; }
 
 __global__ void indexed(Problem p, float* out) {
   float sums[kSlots] = {};

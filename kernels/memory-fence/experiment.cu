@@ -3,13 +3,12 @@
 #include <cuda/atomic>
 
 #include "krnopt/experiment.cuh"
+#include "krnopt/thread_index.cuh"
 
 using namespace krnopt::lab;
 
 constexpr int kThreads = 256;
 constexpr uint32_t kCounters = 1 << 20;
-
-__device__ size_t thread_index() { return size_t{blockIdx.x} * kThreads + threadIdx.x; }
 
 template <cuda::thread_scope kScope, cuda::memory_order kOrder>
 __global__ void count(const uint32_t* weights, size_t n, uint32_t* counts) {

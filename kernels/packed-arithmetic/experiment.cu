@@ -3,14 +3,13 @@
 #include <cuda_fp16.h>
 
 #include "krnopt/experiment.cuh"
+#include "krnopt/thread_index.cuh"
 
 using namespace krnopt::lab;
 
 constexpr int kThreads = 256;
 constexpr int kTerms = 256;
 constexpr int kTapWords = 64;
-
-__device__ size_t thread_index() { return size_t{blockIdx.x} * kThreads + threadIdx.x; }
 
 template <class Halves>
 __global__ void series(const Halves* in, Halves* out, Halves term) {

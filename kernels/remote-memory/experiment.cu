@@ -1,12 +1,11 @@
 // A kernel may read pinned host memory through an ordinary pointer, but each byte then crosses the link to the host
 // in every launch. Data that is read more than once belongs on the device.
 #include "krnopt/experiment.cuh"
+#include "krnopt/thread_index.cuh"
 
 using namespace krnopt::lab;
 
 constexpr int kThreads = 256;
-
-__device__ size_t thread_index() { return size_t{blockIdx.x} * kThreads + threadIdx.x; }
 
 __global__ void scale(const float* in, float* out) { out[thread_index()] = 2 * in[thread_index()]; }
 

@@ -1,14 +1,13 @@
 // What every thread repeats, here the reading of a shared table, is paid once for each thread. A thread that takes
 // several points holds them in registers, and uses each value that it reads for all of them.
 #include "krnopt/experiment.cuh"
+#include "krnopt/thread_index.cuh"
 
 using namespace krnopt::lab;
 
 constexpr int kThreads = 256;
 constexpr int kDirections = 512;
 constexpr int kMostPoints = 8;
-
-__device__ size_t thread_index() { return size_t{blockIdx.x} * kThreads + threadIdx.x; }
 
 template <int kPoints>
 __global__ void support(const float* points, const float* directions, float* out) {

@@ -1,6 +1,7 @@
 // __match_any_sync takes a turn for each different key in the warp. A key of few bits is matched sooner by a ballot on
 // each bit, as radix sorts do. Each thread counts the lanes that share each digit of its word.
 #include "krnopt/experiment.cuh"
+#include "krnopt/thread_index.cuh"
 
 using namespace krnopt::lab;
 
@@ -8,7 +9,6 @@ constexpr int kThreads = 256;
 constexpr int kDigitBits = 6;
 constexpr int kDigits = 5;
 
-__device__ size_t thread_index() { return size_t{blockIdx.x} * kThreads + threadIdx.x; }
 __device__ uint32_t digit_of(uint32_t word, int place) { return (word >> kDigitBits * place) % (1 << kDigitBits); }
 
 __device__ uint32_t match_by_ballots(uint32_t digit) {
