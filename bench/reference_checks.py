@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Checks the reference kernels on the local GPU, in the ways that bench/reference_kernels.py does not.
 
-    memcheck, racecheck    every rung is right and clean at a shape that is no multiple of its tiles
-    planted                attention's check catches a dropped key and a 5% bias, at short and long lengths
-    advice                 with counters, `advise` warns of no top rung; what it says of each first rung is printed
+    memcheck, racecheck  every rung is right and clean at a shape that is no multiple of its tiles
+    planted              attention's check catches a dropped key and a 5% bias, at short and long lengths
+    advice               with counters, `advise` warns of no top rung, and on a first rung names a later one's change
 
 It prints a line for each case, and exits with 1 if one fails.
 """
@@ -12,13 +12,15 @@ import argparse
 import json
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from running import call
 
 # A case is an experiment, a shape, and further options of `verify`. Each is long enough to go round its rings.
 RAGGED = [
@@ -27,6 +29,7 @@ RAGGED = [
     "attention 1x1x333x256 --set causal=1",
     "attention 1x1x701x64 --dtype f16",
     "attention 1x1x701x128 --dtype fp8 --set causal=1",
+    "attention 1x2x701x128 --dtype fp8",
     "attention-backward 1x1x333x128",
     "attention-backward 1x1x501x64 --set causal=1",
     "sparse-mla 1x64x301 --set splits=1 --variant shared-scores,moved-bits,loads-ahead",
@@ -53,22 +56,72 @@ PLANTED = [
     for length in (77, 1024, 8192, 32768)
 ]
 
-# The first and the top rung of each ladder, and a pattern for the main kernel of each.
+
+@dataclass(frozen=True)
+class Rung:
+    name: str
+    kernels: str  # A pattern for all that it launches.
+
+
+@dataclass(frozen=True)
+class Ladder:
+    first: Rung
+    top: Rung
+    changes: tuple[str, ...]  # The categories of finding whose cure a later rung makes.
+
+
+UNFUSED = Rung("unfused", "mma_sync_kernel|softmax_kernel|transpose_values")
+ATTENTION_CHANGES = ("wgmma", "redundant-traffic", "unfused-ops")
+ROWS = Ladder(Rung("scalar", "scalar_passes"), Rung("on-chip", "held_on_chip"), ("narrow-access", "loads-in-flight"))
 LADDERS = {
-    "attention-backward 1x16x4096x128 --variant two-passes,one-pass": ("keys_kernel", "one_pass_kernel"),
-    "sparse-mla 66x128x2048 --set queries=2 --variant dense,loads-ahead": ("decode_kernel", "lists_kernel"),
-    "attention 2x16x4096x128 --dtype fp8 --variant unfused,no-turns": ("softmax_kernel", "specialised_kernel"),
-    "sparse-mla-prefill 528x128x8192 --variant plain-loads,scorer": ("lists_kernel", "scorer_kernel"),
-    "w4a16 16x8192x8192 --variant warp-per-output,slabs": ("warp_per_output", "by_slabs"),
-    "moe-routing 65536x256 --variant thread-per-token,threshold": ("thread_per_token", "by_threshold"),
-    "rmsnorm 8192x8192 --variant scalar,on-chip": ("scalar_passes", "held_on_chip"),
-    "softmax 8192x8192 --variant scalar,on-chip": ("scalar_passes", "held_on_chip"),
-    "attention 2x16x4096x128 --variant unfused,lazy-rescale": ("softmax_kernel", "specialised_kernel"),
-    "paged-decode 32x32x8x4096 --variant block-per-head,tensor-cores": ("attend<", "attend_on_tensor_cores"),
-    "scan 134217728 --variant two-passes,large-tiles": ("scan_tiles", "scan_in_one_pass"),
-    "histogram 134217728 --variant global-atomics,copy-for-each-lane": ("global_atomics", "private_bins"),
-    "cute-gemm 4096x4096x4096 --variant persistent": ("kernel_cutlass", "kernel_cutlass"),
-    "top-k 128x128000 --variant repeated-maximum,loads-in-flight": ("repeated_maximum", "radix_select"),
+    "attention 2x16x2048x128": Ladder(UNFUSED, Rung("lazy-rescale", "specialised_kernel"), ATTENTION_CHANGES),
+    "attention 2x16x2048x128 --dtype fp8": Ladder(
+        UNFUSED, Rung("no-turns", "specialised_kernel|transpose_blocks"), ATTENTION_CHANGES
+    ),
+    "attention-backward 2x16x2048x128": Ladder(
+        Rung("two-passes", "keys_kernel|queries_kernel"),
+        Rung("one-pass", "one_pass_kernel|statistics_kernel|round_query_sums"),
+        ("wgmma",),
+    ),
+    "sparse-mla 66x128x2048 --set queries=2": Ladder(
+        Rung("dense", "decode_kernel"), Rung("loads-ahead", "lists_kernel"), ("slow-math", "loads-in-flight")
+    ),
+    "sparse-mla-prefill 528x128x8192": Ladder(
+        Rung("plain-loads", "lists_kernel"), Rung("scorer", "scorer_kernel"), ("loads-in-flight",)
+    ),
+    "w4a16 16x8192x8192": Ladder(
+        Rung("warp-per-output", "warp_per_output"), Rung("slabs", "by_slabs"), ("no-tensor-cores", "slow-math")
+    ),
+    "moe-routing 65536x256": Ladder(
+        Rung("thread-per-token", "thread_per_token"),
+        Rung("threshold", "by_threshold"),
+        ("uncoalesced-global", "atomic-contention"),
+    ),
+    "rmsnorm 8192x8192": ROWS,
+    "softmax 8192x8192": ROWS,
+    "paged-decode 32x32x8x4096": Ladder(
+        Rung("block-per-head", "attend<"),
+        Rung("tensor-cores", "attend_on_tensor_cores|join_splits"),
+        ("no-tensor-cores", "redundant-traffic"),
+    ),
+    "scan 134217728": Ladder(
+        Rung("two-passes", "sum_tiles|scan_sums|scan_tiles"),
+        Rung("large-tiles", "scan_in_one_pass"),
+        ("redundant-traffic", "unfused-ops"),
+    ),
+    "histogram 134217728": Ladder(
+        Rung("global-atomics", "global_atomics"),
+        Rung("copy-for-each-lane", "private_bins"),
+        ("atomic-contention", "narrow-access"),
+    ),
+    "cute-gemm 4096x4096x4096": Ladder(
+        Rung("one-stage", "kernel_cutlass"), Rung("persistent", "kernel_cutlass"), ("loads-in-flight",)
+    ),
+    "top-k 128x128000": Ladder(
+        Rung("repeated-maximum", "repeated_maximum"),
+        Rung("loads-in-flight", "radix_select"),
+        ("loads-in-flight", "redundant-traffic"),
+    ),
 }
 
 # The references and the peers are not under test, and racecheck would spend most of its time on them.
@@ -78,10 +131,6 @@ RACECHECK = [
 ]
 
 Outcome = tuple[bool, str]
-
-
-def call(*command: str | Path) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
 def verify_command(krnopt: str, case: str, *options: str) -> list[str]:
@@ -119,21 +168,34 @@ def describe(kernel: Any) -> str:
     return f"{kernel['name'][:70]}: {', '.join(findings) or 'no finding'}"
 
 
-def advice(krnopt: str, case: str, stem: Path) -> Outcome:
-    first, top = LADDERS[case]
-    capture = stem.with_suffix(".krnopt")
-    command = verify_command(krnopt, case, "--check-only")
-    said = ""
+def capture_of(krnopt: str, case: str, rung: Rung, stem: Path) -> Path:
+    """One capture serves both rungs, unless their kernels have one name."""
+    ladder = LADDERS[case]
+    rungs = [rung] if ladder.first.kernels == ladder.top.kernels else [ladder.first, ladder.top]
+    names = ",".join(one.name for one in rungs)
+    capture = stem.with_name(f"{stem.name}-{names}.krnopt")
     if not capture.exists():
-        said = call(krnopt, "record", "-o", capture, "--kernel", f"{first}|{top}", "--", *command).stderr
-    advised = call(krnopt, "advise", capture, "--kernel", f"{first}|{top}", "--format", "json")
-    if advised.returncode not in (0, 1):
-        return False, (said + advised.stderr).strip()
-    kernels = json.loads(advised.stdout)["kernels"]
-    tops = [kernel for kernel in kernels if re.search(top, kernel["name"])]
+        command = verify_command(krnopt, case, "--variant", names, "--check-only")
+        kernels = "|".join(one.kernels for one in rungs)
+        call(krnopt, "record", "-o", capture, "--kernel", kernels, "--top", "8", "--", *command)
+    return capture
+
+
+def advised_kernels(krnopt: str, case: str, rung: Rung, stem: Path) -> Any:
+    capture = capture_of(krnopt, case, rung, stem)
+    advised = call(krnopt, "advise", capture, "--kernel", rung.kernels, "--top", "8", "--format", "json")
+    return json.loads(advised.stdout)["kernels"] if '"kernels"' in advised.stdout else []
+
+
+def advice(krnopt: str, case: str, stem: Path) -> Outcome:
+    ladder = LADDERS[case]
+    firsts, tops = (advised_kernels(krnopt, case, rung, stem) for rung in (ladder.first, ladder.top))
+    counted = not any("counters were not read" in missing for kernel in firsts + tops for missing in kernel["missing"])
+    if not (firsts and tops and counted):
+        return False, "a rung was not captured with counters"
+    named = any(finding["category"] in ladder.changes for kernel in firsts for finding in kernel["findings"])
     quiet = all(finding["severity"] == "note" for kernel in tops for finding in kernel["findings"])
-    counted = not any("counters were not read" in missing for kernel in tops for missing in kernel["missing"])
-    return bool(tops) and counted and quiet, "; ".join(map(describe, kernels))
+    return named and quiet, "; ".join(map(describe, firsts + tops))
 
 
 CHECKS: dict[str, tuple[Callable[[str, str, Path], Outcome], list[str]]] = {
