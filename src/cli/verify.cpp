@@ -149,15 +149,25 @@ ExitCode run_experiments(const Invocation& call, const std::vector<verify::RunSe
 
   std::vector<Verdict> verdicts;
   const bool print_each = call.format == "text";
-  const Progress progress = print_each ? Progress{} : progress_meter();
-  for (std::size_t i = 0; i < setups.size(); ++i) {
-    if (progress) progress(setups[i].manifest.name, i, setups.size());
-    const auto run = [&] { return verify::run_setup(setups[i], builds[i], options); };
-    const Verdict& verdict = verdicts.emplace_back(
-        progress ? run() : announced(progress_meter(), "running " + setups[i].manifest.name, run));
+  Progress progress;
+  const auto announce = [&](std::size_t i) {
+    if (i == setups.size()) return;
+    if (!progress) progress = progress_meter();
+    progress((print_each ? "running " : "") + setups[i].manifest.name, i, print_each ? 0 : setups.size());
+  };
+  const auto run = [&](std::size_t i, const verify::Company& company) {
+    return verify::run_setup(setups[i], builds[i], options, company);
+  };
+  const auto take = [&](std::size_t i, Verdict verdict) {
+    if (print_each) progress = {};  // That wipes its line.
     keep_result(call, verdict, setups[i], target);
     if (print_each) call.print(report::verdict_text(verdict, target, call.style) + (setups.size() > 1 ? "\n" : ""));
-  }
+    verdicts.push_back(std::move(verdict));
+    announce(i + 1);
+  };
+  announce(0);
+  verify::run_in_company(setups, verify::workers_at_once(target), run, take);
+  progress = {};
   if (call.has("calibrate")) calibrate(call, verdicts.front(), target);
   if (call.wants_json()) {
     call.print_json(report::verdicts_json(target, verdicts));

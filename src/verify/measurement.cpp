@@ -135,7 +135,7 @@ Measurement measure(protocol::Job job, const std::function<WorkerRun(const proto
   }
 }
 
-WorkerRun run_worker_process(const protocol::Job& job) {
+WorkerRun run_worker_process(const protocol::Job& job, const fs::path& turns) {
   const TempDir work;
   const fs::path journal = work / "journal";
   const fs::path sanitizer_log = work / "sanitizer";
@@ -150,8 +150,9 @@ WorkerRun run_worker_process(const protocol::Job& job) {
   // The worker's own watchdog acts long before this. This one is for a worker that cannot even exit.
   const std::chrono::duration<double> limit{job.launch_timeout_s *
                                             static_cast<double>(40 + (10 * job.variants.size()))};
-  const ProcessResult result =
-      run_process(command, {.timeout = std::chrono::duration_cast<std::chrono::milliseconds>(limit)});
+  ProcessOptions options{.timeout = std::chrono::duration_cast<std::chrono::milliseconds>(limit)};
+  if (!turns.empty()) options.environment["KRNOPT_TURNS_DIR"] = turns;
+  const ProcessResult result = run_process(command, options);
 
   WorkerRun run{fs::exists(journal) ? read_file(journal) : "", last_words_of(result)};
   if (const std::string report = job.sanitized ? sanitizer_report(sanitizer_log) : ""; !report.empty()) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/files.hpp"
 #include "krnopt/harness.hpp"
 #include "protocol/job.hpp"
 #include "protocol/statistics.hpp"
@@ -52,6 +53,7 @@ struct WorkerRun {
 Measurement measure(protocol::Job job, const std::function<WorkerRun(const protocol::Job&)>& run_worker);
 
 // Starts krnopt-worker, under compute-sanitizer for a sanitized job. Throws MachineError where either is missing.
-WorkerRun run_worker_process(const protocol::Job& job);
+// Unless `turns` is empty, the worker shares the GPU by turns with those that were given the same folder.
+WorkerRun run_worker_process(const protocol::Job& job, const fs::path& turns);
 
 }  // namespace krnopt::verify

@@ -57,10 +57,13 @@ protocol::Job make_job(const RunSetup& setup, const Build& build, const RunOptio
   return job;
 }
 
-Measurement measure_setup(const RunSetup& setup, const Build& build, const RunOptions& options) {
+Measurement measure_setup(const RunSetup& setup, const Build& build, const RunOptions& options,
+                          const Company& company) {
   if (!build.unsupported.empty()) return {.refusal = build.unsupported};
   if (!build.library.error.empty()) return {.failure = "it does not compile: " + build.library.error};
-  Measurement measurement = measure(make_job(setup, build, options), run_worker_process);
+  Measurement measurement = measure(make_job(setup, build, options),
+                                    [&](const protocol::Job& job) { return run_worker_process(job, company.turns); });
+  measurement.other_processes = std::max(measurement.other_processes - company.workers, 0);
   if (!options.counters) measurement.counters_problem = "--no-counters was given";
   if (!build.peer.error.empty()) {
     measurement.variants[protocol::kPeerName].skipped = fmt::format(
@@ -71,14 +74,14 @@ Measurement measure_setup(const RunSetup& setup, const Build& build, const RunOp
 
 }  // namespace
 
-Verdict run_setup(const RunSetup& setup, const Build& build, const RunOptions& options) {
-  Verdict verdict = judge(setup, measure_setup(setup, build, options));
+Verdict run_setup(const RunSetup& setup, const Build& build, const RunOptions& options, const Company& company) {
+  Verdict verdict = judge(setup, measure_setup(setup, build, options, company));
   if (verdict.outcome == Outcome::not_runnable && setup.shape_from_plan && build.unsupported.empty()) {
     RunSetup own = setup;
     own.shape = setup.manifest.default_shape;
     own.notices.push_back(fmt::format("it refused the plan's shape {} ({}), and ran at its own",
                                       shape_text(setup.shape), verdict.reason));
-    verdict = judge(own, measure_setup(own, build, options));
+    verdict = judge(own, measure_setup(own, build, options, company));
   }
   if (options.sanitize && verdict.outcome == Outcome::inconclusive)
     verdict.reason = "memcheck is clean, and " + verdict.reason;

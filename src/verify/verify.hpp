@@ -5,6 +5,7 @@
 
 #include "evidence/verdict.hpp"
 #include "verify/build.hpp"
+#include "verify/company.hpp"
 #include "verify/store/results.hpp"
 
 namespace krnopt::verify {
@@ -17,7 +18,7 @@ struct RunOptions {
 };
 
 // Runs one built setup in a worker on the local GPU. Whatever its kernels do, the answer is a verdict.
-Verdict run_setup(const RunSetup& setup, const Build& build, const RunOptions& options);
+Verdict run_setup(const RunSetup& setup, const Build& build, const RunOptions& options, const Company& company);
 
 // What the result store keeps of a verdict.
 StoredResult result_to_store(const Verdict& verdict, const Manifest& manifest, const Target& target);

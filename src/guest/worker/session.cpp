@@ -149,6 +149,9 @@ class Session {
         step("reference");
         checker_.draw(seeds_(), poison);
       }
+      // A library's first call times its algorithms, and keeps the fastest.
+      const bool tunes = entrant.asked.name == protocol::kPeerName && poison == kFirstPoison && !job_.check_only;
+      if (tunes) await_turn(&timer::Turns::take_alone);
       step("check", entrant.asked.name);
       const CheckResult result = checker_.check(*entrant.declared);
       inputs_are_sound = !result.damaged_inputs;
@@ -184,7 +187,6 @@ class Session {
 
   // Counters come last and from launches of their own, since the profiler changes the time.
   void count_all() {
-    await_turn(&timer::Turns::take_alone);
     step("count");
     std::vector<const Declared*> counted;
     for (const Entrant& entrant : entrants_) {
@@ -205,7 +207,11 @@ class Session {
   std::vector<cupti::Counters> count_as_ranges(const std::vector<const Declared*>& variants) {
     CUdevice device = 0;
     cuda::driver().cuCtxGetDevice(&device);
+    cuda::driver().cuCtxSynchronize();
+    turns_.give_up();  // Loading the profiler is slow, and needs only the host.
     const cupti::MetricSet metrics{cupti::chip_name(device), job_.counters};
+    await_turn(&timer::Turns::take_alone);
+    step("count");
     if (!metrics.dropped().empty()) journal_.write("unknown-counters", {{"names", metrics.dropped()}});
     cupti::RangeSession session{context_, metrics, cupti::RangeSession::Mode::kRangePasses, variants.size()};
     for (bool finished = false; !finished; finished = session.stop()) {
