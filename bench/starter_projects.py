@@ -6,10 +6,11 @@ import hashlib
 import importlib.util
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from running import call
 
 # The options of `plan`, and a shape in the experiment's axes that is no multiple of its tiles.
 CASES = {
@@ -19,6 +20,7 @@ CASES = {
     "gemm-small": ("gemm --dtype f16 --shape 1024x1024x1024", "1000x1032x520"),
     "gemm-thin-wave": ("gemm --shape 2560x2048x8192", "2500x2056x1032"),
     "gemm-one-wave": ("gemm --shape 1024x1024x1024", "1000x1032x520"),
+    "gemm-dsl": ("gemm --shape 4096x4096x4096 --set dsl=1", "1000x1032x520"),
     "gemm-nvfp4": ("gemm --dtype nvfp4 --shape 4096x4096x4096", "1001x1032x512"),
     "gemv-nvfp4": ("gemv --dtype nvfp4 --shape 1x7168x16384", "1004x1056x3"),
     "w4a16": ("gemv --dtype int4 --shape 1x8192x8192", "3x1001x1152"),
@@ -30,6 +32,7 @@ CASES = {
     "attention-256": ("attention --shape 2x8x4096x256", "1x3x1001x256"),
     "attention-fp8": ("attention --dtype fp8 --shape 2x16x4096x128", "1x3x1001x128"),
     "attention-grouped": ("attention --shape 2x32x8x4096x128 --set causal=1", "1x4x1001x128"),
+    "attention-backward": ("attention-backward --shape 2x16x4096x128", "1x3x1001x128"),
     "decode": ("decode --shape 32x32x8x4096x128", "3x12x4x1001"),
     "mla": ("mla --shape 8x128x8192", "3x64x5001"),
     "sparse-mla": ("sparse-mla --shape 8x128x65536", "3x64x5001"),
@@ -48,10 +51,6 @@ CASES = {
 }
 
 
-def call(*command: str | Path) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(command, capture_output=True, text=True, check=False)
-
-
 def recipe_of(folder: Path, target: str, sources: list[Path]) -> str:
     """Equal for two objects that are compiled alike."""
     command = call("make", "--dry-run", "--always-make", "--no-print-directory", "-C", folder, target).stdout
@@ -62,7 +61,7 @@ def recipe_of(folder: Path, target: str, sources: list[Path]) -> str:
 
 def make_objects(folder: Path, cache: Path) -> None:
     """Takes from the cache each object that another project has compiled. A failure shows in the link that follows."""
-    files = sorted(file for file in folder.rglob("*") if file.suffix in (".cu", ".cuh", ".hpp", ".h"))
+    files = sorted(file for file in folder.rglob("*") if file.suffix in (".cu", ".cuh", ".hpp", ".h", ".py"))
     harness = [file for file in files if file.parent.name == "harness" or file.name == "harness.hpp"]
     kernels = re.findall(r"^(kernel\d+\.o):", (folder / "Makefile").read_text(), re.MULTILINE)
     for target in ("harness/bench.o", "harness/binding.o", *kernels):

@@ -3,6 +3,7 @@ title: The backward pass of attention, from seven products in two kernels to fiv
 page: attention-backward
 runs_on: ["8.0+"]
 shape: {axes: [batch, heads, length, head_size], default: 2x16x8192x128}
+workloads: [attention-backward]
 dtypes: [bf16]
 parameters: {causal: 0}
 peer: {name: cuDNN, source: peer.cu, libraries: [":libcudnn.so.9"]}

@@ -4,6 +4,7 @@ page: cute-dsl
 runs_on: ["9.0", "10.0", "10.3"]
 sources: [experiment.cu, build.py]
 shape: {axes: [m, n, k], default: 4096x4096x4096}
+workloads: [dsl-gemm]
 dtypes: [bf16]
 peer: {name: cuBLASLt, source: ../gemm-bf16/peer.cu, libraries: [cublasLt]}
 variants:

@@ -4,11 +4,11 @@
 version: 1
 shapes:
   - experiments: [gemm-bf16, gemm-tf32, gemm-fp8, tcgen05-gemm, block-scale-gemm, grouped-gemm, stream-k,
-                  fused-epilogue, no-tensor-cores]
+                  fused-epilogue, no-tensor-cores, cute-gemm]
     sizes: [groups * m, n, k]
   - {experiments: nvfp4-gemv, sizes: ["max(m, n)", k, groups]}
   - {experiments: reduction, sizes: ["max(m, n)", k]}
-  - {experiments: attention, sizes: [batch, heads, length, head_size]}
+  - {experiments: [attention, attention-backward], sizes: [batch, heads, length, head_size]}
   - {experiments: [sparse-mla, sparse-mla-prefill], sizes: [batch, heads, length]}
   - {experiments: [reduction, grid-underfill, transpose], sizes: [rows, columns]}
   - {experiments: moe-routing, sizes: [tokens, experts]}
@@ -69,6 +69,14 @@ starters:
       - when: 64 * floor(m / 64) != m || 64 * floor(n / 64) != n || 64 * floor(k / 64) != k
         text: its sizes are multiples of 64
     kernels: wmma
+  - experiments: cute-gemm
+    unless: *unaligned
+    kernels: persistent
+    note:
+      - "its kernel is Python, so make also needs `pip install 'nvidia-cutlass-dsl==4.9.*'`"
+      - its tiles are 128x256, in 4 stages and with no clusters
+      - *whole-tiles
+      - {when: gpu_cc != 90, text: "for this GPU it has been compiled but never run, so trust only its check"}
   - experiments: tcgen05-gemm
     unless: *unaligned
     design: gemm-tcgen05.cu
@@ -119,7 +127,7 @@ starters:
     constants: {kHeadSize: head_size}
     note:
       - "it also reads a length and an ALiBi slope for each head, and chooses its own tiles"
-      - {when: gpu_has_tma && gpu_cc != 90, text: "it uses mma.sync and cp.async, which is the plan's fallback"}
+      - &off-hopper {when: gpu_has_tma && gpu_cc != 90, text: "it uses mma.sync and cp.async, which is the plan's fallback"}
   - experiments: attention
     when: use_wgmma
     unless: *head-sizes
@@ -130,6 +138,13 @@ starters:
     design: attention-mma-sync.cu
     constants: {kHeadSize: head_size}
     note: [its blocks keep 64 queries, *older]
+  - experiments: attention-backward
+    unless:
+      - {when: head_size != 64 && head_size != 128, text: its head size is 64 or 128}
+      - {when: kv_heads != heads, text: each of its query heads has a key head of its own}
+      - {when: length < 2, text: it needs two keys}
+      - *all-heads
+    note: [it also reads the forward pass's output and the logarithms of its row sums, *off-hopper]
   - experiments: paged-decode
     unless: [{when: head_size != 128, text: its head size is 128}]
     note:

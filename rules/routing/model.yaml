@@ -24,6 +24,8 @@ defaults:
   heads_assumed: 0
   gathered_keys: 0
   prefill: 0
+  backward: 0
+  dsl: 0
   latent: 0
   query_tiles: 1
   result_row_bytes: 16
@@ -93,6 +95,25 @@ after_shape:
       tiles: batch * heads * ceil(length / (query_tiles * tile_m))
       # An SM does 16 exponentials a clock.
       exp_us: scores / (16 * gpu_sm_count * gpu_clock_ghz * 1000)
+
+  # Attention's backward pass: five products, of which a block keeps the keys and walks the queries.
+  - when: backward
+    let:
+      flops: "10 * batch * heads * length * length * head_size / (causal ? 2 : 1)"
+      traffic: 4 * batch * length * head_size * (heads + kv_heads) * bytes
+      matrix: mma_tflops > 0 && length >= 16
+      row_bytes: head_size * operand_bytes
+      tile_m: "async_mma ? 128 : 64"
+      tile_n: "async_mma && head_size <= 64 ? 128 : (gpu_has_cp_async ? 64 : 32)"
+      # K and V; in one pass also dS twice, and the panels through which the gradients leave.
+      fixed_shared: 2 * tile_m * row_bytes + async_mma * (2 * tile_m * tile_n * operand_bytes + 16384) + 2048
+      stage_bytes: 2 * tile_n * row_bytes
+      most_stages: 2
+      # dK, dV, the scores and their gradients.
+      accumulator_columns: 2 * (head_size + tile_n)
+      tmem_columns: accumulator_columns
+      accumulator_registers: accumulator_columns / 2
+      tiles: batch * heads * ceil(length / tile_m)
 
   # Attention with one query a sequence. The query heads that share a key head are the rows of its products.
   - when: known(cached_keys)
@@ -205,7 +226,7 @@ after_shape:
       use_split: >-
         (matrix == 0 || decoding) && splits > 1 && known(points) == 0 && traffic / tiles >= 65536 &&
         use_dsmem == 0 && workload != "scan" && workload != "histogram"
-      use_persistent: matrix && decoding == 0 && (waves > 1 && gpu_has_tma || groups > 1)
+      use_persistent: matrix && decoding == 0 && backward == 0 && (waves > 1 && gpu_has_tma || groups > 1)
       short_kernel: 'goal == "latency" || floor_us < (decoding || product && thin_side <= 16 ? 50 : 10)'
 
 refusals:

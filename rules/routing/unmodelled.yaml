@@ -6,9 +6,6 @@ workloads:
     instead: >-
       read `krnopt show convolution`; plan one channel as a stencil, and many as a gemm with M = output pixels,
       N = output channels and K = input channels x taps
-  - id: attention-backward
-    names: [flash-attention-backward, fmha-backward]
-    instead: read `krnopt show attention-backward`, and run `krnopt verify --experiment attention-backward`
   - id: sort
     names: [radix-sort, segmented-sort]
     instead: read `krnopt show sort-and-top-k`; to keep only the largest, plan top-k

@@ -30,9 +30,9 @@ words:
       text: >-
         with a side of {thin_side} the product does {intensity:.2g} FLOP a byte, so it is bandwidth-bound and tensor
         cores would multiply padding
-    - when: mma_tflops == 0 && (known(k) || workload == "attention" || decoding)
+    - when: mma_tflops == 0 && (known(k) || workload == "attention" || backward || decoding)
       text: this GPU's tensor cores, if it has any, do not speed up {dtype}
-    - when: known(k) || workload == "attention"
+    - when: known(k) || workload == "attention" || backward
       text: the sums are too short to fill one matrix instruction
     - when: decoding
       text: >-

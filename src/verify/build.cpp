@@ -41,8 +41,6 @@ struct Recipe {
   bool cubin = false;
 };
 
-bool is_script(const SourceFile& source) { return source.file.ends_with(".py"); }
-
 std::string first_lines(const ProcessResult& result, std::string_view program) {
   if (result.timed_out) return fmt::format("{} did not end within 10 minutes", program);
   const std::string output = result.err + result.out;
@@ -123,8 +121,8 @@ class Builder {
                 std::to_string(fs::last_write_time(nvcc_).time_since_epoch().count())};
     for (const SourceFile& source : recipe.sources) {
       // A script may import any of its neighbours.
-      parts.push_back(is_script(source) ? experiment_hash(recipe.folder)
-                                        : hash_with_includes({recipe.folder / source.file}));
+      parts.push_back(source.is_script() ? experiment_hash(recipe.folder)
+                                         : hash_with_includes({recipe.folder / source.file}));
       append(parts, source.flags);
     }
     append(parts, recipe.compile_flags);
@@ -182,7 +180,7 @@ class Builder {
   Artifact build(Recipe recipe, const fs::path& file) {
     const TempDir work;
     for (SourceFile& source : recipe.sources) {
-      if (!is_script(source)) continue;
+      if (!source.is_script()) continue;
       Artifact written =
           run_script(recipe.folder / source.file, work / (fs::path{source.file}.stem().string() + ".cpp"));
       if (!written.error.empty()) return written;

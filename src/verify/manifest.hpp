@@ -16,6 +16,9 @@ namespace krnopt::verify {
 struct SourceFile {
   std::string file;
   std::vector<std::string> flags;
+
+  // It writes the source that is compiled in its place.
+  [[nodiscard]] bool is_script() const { return file.ends_with(".py"); }
 };
 
 struct VariantSpec {

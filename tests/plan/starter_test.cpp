@@ -45,6 +45,19 @@ TEST(Starter, KeepsTheHeadersOfANeighbouringExperimentWhereTheyAreIncludedFrom) 
   EXPECT_TRUE(project.contains("sparse-mla/definition.cuh"));
 }
 
+TEST(Starter, AKernelInTheDslComesWithItsScriptsAndARuleThatRunsThem) {
+  const auto project_for = [](const char* gpu) {
+    return starter_project({.target = hardware::named_target(gpu), .workload = "gemm", .settings = {{"dsl", 1}}});
+  };
+  const Project project = project_for("h100");
+  EXPECT_TRUE(project.contains("src/gemm.py"));
+  EXPECT_THAT(project.at("Makefile"),
+              AllOf(HasSubstr("src/build.py sm_90a $@"), HasSubstr("kernel1.o: generated/build.cpp")));
+  EXPECT_THAT(project.at("README.md"), HasSubstr("nvidia-cutlass-dsl"));
+  EXPECT_THAT(project_for("b200").at("README.md"), HasSubstr("never run"));
+  EXPECT_THAT(testing::error_of([&] { return project_for("a100"); }), HasSubstr("the nearest is cute-gemm"));
+}
+
 TEST(Starter, GroupedQueryHeadsStartFromTheGeneralKernel) {
   const Project project = project_on("a100", "attention", "bf16", "2x32x8x4096x128");
   EXPECT_TRUE(project.contains("src/attention-general.cu"));
@@ -61,8 +74,8 @@ TEST(Starter, HoldsEveryFileThatItIncludes) {
       for (const std::string_view line : split_lines(text)) {
         if (!line.starts_with("#include \"")) continue;
         const std::string name{split(line, '"').at(1)};
-        EXPECT_TRUE(project.contains(fs::path{path}.parent_path() / name) || project.contains("include/" + name) ||
-                    project.contains(name))
+        EXPECT_TRUE(project.contains((fs::path{path}.parent_path() / name).lexically_normal()) ||
+                    project.contains("include/" + name) || project.contains(name))
             << workload << ": " << path << " includes " << name;
       }
     }
@@ -71,6 +84,7 @@ TEST(Starter, HoldsEveryFileThatItIncludes) {
 
 TEST(Starter, EachWorkloadGetsItsOwnKernel) {
   for (const auto& [workload, experiment] : std::map<const char*, const char*>{{"softmax", "softmax"},
+                                                                               {"fmha-backward", "attention-backward"},
                                                                                {"layernorm", "rmsnorm"},
                                                                                {"scan", "scan"},
                                                                                {"histogram", "histogram"},

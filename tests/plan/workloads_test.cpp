@@ -74,10 +74,16 @@ TEST(Workloads, OperandsAndResultsHaveTypesOfTheirOwn) {
 TEST(Workloads, AnAliasIsNeverAnotherWorkload) {
   EXPECT_THAT(surfaces_of(plan_on("h100", "transpose").candidates), Contains("shared-tile"));
   EXPECT_THAT(plan_on("h100", "scan").fallback, HasSubstr("DeviceScan"));
-  for (const char* name : {"convolution", "sort", "attention-backward", "scatter"}) {
+  for (const char* name : {"convolution", "sort", "scatter"}) {
     EXPECT_THAT(testing::error_of([&] { return plan_on("h100", name); }),
                 AllOf(HasSubstr("no model"), HasSubstr("krnopt show")));
   }
+}
+
+TEST(Workloads, AttentionHasFiveProductsBackwardAndTwoForward) {
+  const auto floor_of = [](const char* workload) { return plan_on("h100", workload).floor_us.value_or(0); };
+  EXPECT_NEAR(floor_of("attention-backward"), 2.5 * floor_of("attention"), 1e-6);
+  EXPECT_THAT(surfaces_of(plan_on("h100", "attention-backward").candidates), Not(Contains("persistent")));
 }
 
 TEST(Workloads, Tf32IsOfferedOnlyWhereItIsFaster) {

@@ -16,6 +16,11 @@ surfaces:
         when: decoding
         text: >-
           {block_heads} query heads are the rows of both products, so one read of {tile_n} cached tokens serves them all
+      - &keys-as-rows
+        when: backward
+        text: >-
+          {tile_m} keys are the rows of K Q^T and V dO^T, for {tile_n} queries a step, so that P and dS come out as the
+          A operands of the products that give dV and dK
       - when: workload == "attention"
         text: >-
           one thread issues QK^T for {tile_m} queries and {tile_n} keys, softmax warps turn the scores into P in tensor
@@ -72,6 +77,7 @@ surfaces:
     why: it is the only way to this GPU's {mma_tflops} TFLOPS in {mma_type}
     code_shape:
       - *heads-as-rows
+      - *keys-as-rows
       - when: workload == "attention"
         text: >-
           each warpgroup owns 64 queries; QK^T reads {tile_n} keys from shared memory, and the scores stay in registers
@@ -114,6 +120,7 @@ surfaces:
     why: it is this GPU's tensor-core instruction for {mma_type}, at up to {mma_tflops} TFLOPS
     code_shape:
       - *heads-as-rows
+      - *keys-as-rows
       - when: workload == "attention"
         text: >-
           each warp owns 16 of {tile_m} queries and walks the keys {tile_n} at a time with {mma_instruction}; the score
@@ -142,6 +149,7 @@ surfaces:
         text: each of 256 threads computes 8x8 outputs of a {tile_m}x{tile_n} tile by fused multiply-adds
       - when: product
         text: a warp owns one row of the large operand, strides along K, and ends with five __shfl_xor_sync steps
+      - {when: backward, text: "a group of lanes takes each key, and sums its dK and dV in one pass over the queries"}
       - when: decoding || workload == "attention"
         text: a group of lanes takes each key, and keeps a running maximum, sum and output in one pass over the cache
       - when: workload == "scan"

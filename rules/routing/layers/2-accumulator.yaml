@@ -9,6 +9,7 @@ surfaces:
       - {when: use_tcgen05 == 0, text: "only tcgen05.mma accumulates there, and this plan issues none"}
     why: the accumulator leaves the registers, so one tile's epilogue can run during the next tile's MMAs
     code_shape:
+      - {when: backward, text: "dK, dV, the scores and their gradients take {tmem_columns} of the 512 columns"}
       - when: product == 0
         text: >-
           scores and outputs take {tmem_columns} of the 512 columns, and P overwrites the scores that it comes from

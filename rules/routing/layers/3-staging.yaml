@@ -46,6 +46,7 @@ surfaces:
     needs: tma-multicast
     unless:
       - {when: use_tma == 0, text: no tile is staged for several blocks}
+      - {when: backward, text: "L2 already serves the queries that key tiles share, and is not the limit"}
       - {when: product == 0, text: "L2 already serves the keys that query tiles share, and is not the limit"}
       - when: use_multicast == 0
         text: it relieves L2, which limits only a product at the tensor cores' peak, with tiles for every SM

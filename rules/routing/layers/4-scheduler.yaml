@@ -11,6 +11,8 @@ surfaces:
         text: there is no long computation for a loading warp to run ahead of
     why: the loads run ahead on their own, so the warps that multiply never stop to issue them
     code_shape:
+      - when: backward && async_mma
+        text: one producer loads Q and dO, and two warpgroups compute P and dS for 64 keys each, and pool dS for dQ
       - when: use_tcgen05 && product == 0
         text: >-
           one warp loads, one issues the MMAs, a softmax warpgroup serves each of the {query_tiles} query tile(s), and a
@@ -54,7 +56,7 @@ surfaces:
 
   - id: persistent
     unless:
-      - {when: matrix == 0 || decoding, text: "blocks have little set-up to save, and the hardware already balances them"}
+      - {when: matrix == 0 || decoding || backward, text: "blocks have little set-up to save, and the hardware already balances them"}
       - {when: use_persistent == 0 && waves == 1, text: "no SM gets a second tile, so there is nothing to loop over"}
       - when: use_persistent == 0
         text: two resident blocks already overlap one's epilogue with the other's main loop

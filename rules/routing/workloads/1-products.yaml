@@ -7,10 +7,15 @@ workloads:
   - id: gemm
     names: [matmul, dense-gemm, linear]
     page: gemm
-    kind: &product-kind [{when: mixed && dtype == "int4", text: w4a16}, {when: thin_side <= 4, text: gemv}, gemm]
+    kind: &product-kind
+      - {when: dsl, text: dsl-gemm}
+      - {when: mixed && dtype == "int4", text: w4a16}
+      - {when: thin_side <= 4, text: gemv}
+      - gemm
     has_weights: true
     dtype: &sixteen-bit [{when: gpu_has_mma_bf16, text: bf16}, f16]
     example: 4096x4096x4096
+    settings: {dsl: 0}
     shapes: [{axes: [m, n, k]}]
     configuration: &tiled-product
       - when: matrix
@@ -33,7 +38,7 @@ workloads:
       - when: memory_bound
         text: too few loads in flight, and reading the large operand more than once
       - MMAs that wait for operands, and an epilogue that nothing overlaps
-    experiment: "{gemm_experiment}"
+    experiment: [{when: dsl, text: cute-gemm}, "{gemm_experiment}"]
     risks:
       - when: converted == 0
         text: cuBLASLt already does a plain GEMM well, so time it first; a custom kernel pays through fusion or shape
@@ -44,7 +49,7 @@ workloads:
       - when: dtype == "fp8" && async_mma
         text: cuBLASLt for one scale a tensor, and DeepGEMM for a scale every 128 values
       - cuBLASLt, with its heuristic asked for this shape
-    read_next: [{when: mixed, text: w4a16}]
+    read_next: [{when: mixed, text: w4a16}, {when: dsl, text: cute-dsl}]
 
   - id: gemv
     names: [matvec, matrix-vector]

@@ -29,12 +29,40 @@ workloads:
     risks:
       - {when: causal, text: "the mask makes tiles uneven; skip the masked tiles and start the longest first"}
       - a row that is wholly masked has a maximum of -inf, and exp(-inf - -inf) is NaN
-    fallback:
+    fallback: &attention-library
       - {when: gpu_branch == "sm100", text: "cuDNN's fused attention, or FlashAttention-4"}
       - {when: gpu_branch == "sm90", text: "FlashAttention-3, or cuDNN's fused attention"}
       - {when: gpu_has_mma_k16, text: "FlashAttention-2, or cuDNN's fused attention"}
       - the memory-efficient backend of PyTorch's scaled_dot_product_attention
     read_next: fused-attention
+
+  - id: attention-backward
+    names: [flash-attention-backward, fmha-backward]
+    page: attention-backward
+    dtype: *sixteen-bit
+    example: 2x16x4096x128
+    settings: {causal: 0}
+    shapes:
+      - {axes: [batch, heads, length, head_size], let: {kv_heads: heads, backward: 1}}
+      - {axes: [batch, heads, kv_heads, length, head_size], let: {backward: 1}}
+    assumes:
+      - the forward pass has kept its output and the logarithm of each row's sum, so the weights are computed again
+      - {when: causal == 0, text: "there is no mask; --set causal=1 halves the work"}
+    configuration:
+      - when: matrix
+        text: >-
+          a block keeps {tile_m} keys with their dK and dV, and walks the queries {tile_n} at a time through
+          {stages} stage(s), with {matrix_instruction}
+      - {when: matrix == 0, text: "a block for every {tile_m} keys, which sums their dK and dV on the CUDA cores"}
+      - {when: async_mma, text: "each step's share of dQ is added to FP32 sums in global memory"}
+      - {when: async_mma == 0, text: "a second kernel keeps the queries and sums dQ, so two products are done twice"}
+    waste: products that are computed twice, and the exponentials and the traffic of dQ between the products
+    experiment: [{when: gpu_has_mma_k16, text: attention-backward}, "{gemm_experiment}"]
+    risks:
+      - {when: async_mma, text: "dQ is added in any order, so its last bits differ from run to run"}
+      - {when: kv_heads != heads, text: dK and dV must be summed over the query heads that share a key head}
+      - two accumulators and two tiles of scores are live at once, so check for spills
+    fallback: *attention-library
 
   - id: decode
     names: [decoding, kv-cache, paged-attention, paged-decode, gqa, flash-decoding]

@@ -49,6 +49,12 @@ void add_sources(const StarterKernel& kernel, Project& project) {
   std::vector<fs::path> files;
   std::ranges::transform(kernel.sources, std::back_inserter(files), &verify::SourceFile::file);
   if (has_peer_source(manifest)) files.push_back(manifest.folder / manifest.peer->source);
+  if (std::ranges::any_of(kernel.sources,
+                          &verify::SourceFile::is_script)) {  // A script may import any of its neighbours.
+    for (const auto& entry : fs::directory_iterator{manifest.folder}) {
+      if (entry.path().extension() == ".py") files.push_back(entry.path());
+    }
+  }
   for (const fs::path& file : verify::with_includes(files, manifest.folder)) {
     project[place_in_project(file, manifest)] = read_file(file);
   }
@@ -90,16 +96,22 @@ std::string peer_rule(const verify::Manifest& manifest) {
 
 std::string makefile(const StarterKernel& kernel, const Target& target) {
   const verify::Manifest& manifest = *kernel.manifest;
+  const hardware::Capability capability = hardware::capability_of(target);
   std::vector<std::string> objects;
   std::string rules;
   for (const verify::SourceFile& source : kernel.sources) {
     objects.push_back(fmt::format("kernel{}.o", objects.size()));
     std::string flags;
     for (const std::string& flag : source.flags) flags += " " + recipe_word(flag);
-    rules += fmt::format("\n{}: {} $(HEADERS)\n\t$(NVCC) $(FLAGS) -O3{} -c $< -o $@\n", objects.back(),
-                         place_in_project(source.file, manifest), flags);
+    std::string file = place_in_project(source.file, manifest);
+    if (source.is_script()) {
+      const std::string written = "generated/" + fs::path{file}.stem().string() + ".cpp";
+      rules += fmt::format("\n{}: $(wildcard src/*.py)\n\tmkdir -p $(@D)\n\t$(PYTHON) -B {} {} $@\n", written, file,
+                           hardware::fullest_target(capability).name());
+      file = written;
+    }
+    rules += fmt::format("\n{}: {} $(HEADERS)\n\t$(NVCC) $(FLAGS) -O3{} -c $< -o $@\n", objects.back(), file, flags);
   }
-  const hardware::Capability capability = hardware::capability_of(target);
   return filled_template("Makefile.in",
                          {{"gencode", hardware::fullest_target(capability).gencode()},
                           {"defines", fmt::format("-DKRNOPT_ARCH={} -DKRNOPT_DTYPE={}", 10 * capability.number(),
