@@ -52,7 +52,7 @@ struct Measurement {
   double launch_us = 0;      // That launch's duration, with no collector on. Set as soon as it is chosen.
   std::uint32_t passes = 0;
   std::uint64_t footprint_bytes = 0;  // Of the allocations that its arguments point into.
-  // Of that launch, each as 32-bit words. One of more than 8 bytes is left empty: it may be the user's data.
+  // Of that launch, each as 32-bit words. One that is no size or address is left empty: it may be a key.
   std::vector<std::vector<std::uint32_t>> arguments;
   std::map<std::string, double> counters;
   std::map<std::uint32_t, InstructionCounts> instructions;  // By byte offset in the kernel.

@@ -8,6 +8,7 @@
 //       shapes                       each launch has another grid
 //       growing, erratic             the first launch takes a twentieth of the time; so do half of all, unannounced
 //       wide                         its second argument is 2^23
+//       keyed                        its second argument is eight letters
 //   load=CUBIN                       later kernels have their code in this file
 //   loader                           from now on a thread fills host and managed memory, and must not be undone
 //   reset, fill-disk                 reset the device; let no file of the process grow past 100 bytes
@@ -22,6 +23,7 @@
 #include <algorithm>
 #include <atomic>
 #include <csignal>
+#include <cstring>
 #include <iostream>
 #include <span>
 #include <sstream>
@@ -109,6 +111,7 @@ void launch(Program& program, const std::string& step) {
   for (unsigned i = 0; i < count; ++i) {
     Word scalar = how == "offset" ? target - given : how == "growing" && i > 0 ? 20 : 0;
     if (how == "wide") scalar = Word{1} << 23;
+    if (how == "keyed") std::memcpy(&scalar, "madeUpPw", sizeof scalar);
     void* arguments[] = {static_cast<void*>(&given), &scalar};
     const CUlaunchConfig config{how == "shapes" ? i + 1 : 1024, 1, 1, 256, 1, 1};
     ++program.launches;

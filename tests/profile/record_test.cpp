@@ -297,6 +297,13 @@ TEST_F(Record, KeepsNoArgumentOfTheProgram) {
   EXPECT_EQ(load_capture(output).command.size(), 1U);
 }
 
+TEST_F(Record, KeepsALaunchsSizesAndAddressesButNoKey) {
+  summary({"solve:100:1:wide"});
+  EXPECT_THAT(first_kernel().measurement.arguments, ElementsAre(::testing::SizeIs(2), ElementsAre(1U << 23, 0)));
+  summary({"solve:100:1:keyed"});
+  EXPECT_THAT(first_kernel().measurement.arguments, ElementsAre(::testing::SizeIs(2), IsEmpty()));
+}
+
 TEST_F(Record, PassesInputThrough) {
   options.input = "a $(line)\n";
   EXPECT_THAT(record({"echo", "solve:100:1"}).err, HasSubstr("read a $(line)"));

@@ -1,7 +1,6 @@
 #include "guest/inject/measurer.hpp"
 
 #include <array>
-#include <cstring>
 
 #include "cuda/driver.hpp"
 #include "guest/inject/hook/own_work.hpp"
@@ -15,7 +14,6 @@ constexpr double kBudgetShareForPatience = 0.1;
 constexpr int kMostTimeouts = 2;
 constexpr double kMostBudgetShareForRewinding = 0.5;
 constexpr std::size_t kLeastFreeBytes = std::size_t{512} << 20;  // CUPTI keeps some of what its collectors take.
-constexpr std::size_t kLargestKeptArgument = 8;  // Bytes. A longer one may be a key, and captures are shared.
 constexpr unsigned kMostJobsPerRow = 3;
 constexpr unsigned kRetriesForTypicalLaunch = 16;
 constexpr std::uint64_t kLastSecondLook = 3;  // Reviews take over from there.
@@ -24,17 +22,6 @@ std::string bus_id(CUdevice device) {
   std::array<char, 32> id{};
   cuda::driver().cuDeviceGetPCIBusId(id.data(), id.size() - 1, device);
   return id.data();
-}
-
-std::vector<std::vector<std::uint32_t>> small_arguments(const Launch& launch) {
-  std::vector<std::vector<std::uint32_t>> all;
-  for (const std::string& bytes : launch.arguments()) {
-    std::vector<std::uint32_t>& words = all.emplace_back();
-    if (bytes.empty() || bytes.size() > kLargestKeptArgument) continue;
-    words.resize((bytes.size() - 1) / sizeof(std::uint32_t) + 1);
-    std::memcpy(words.data(), bytes.data(), bytes.size());
-  }
-  return all;
 }
 
 // These will not go away while the program runs.
@@ -120,7 +107,7 @@ void Measurer::after_launch(const Launch& launch, bool accepted) {
     } else if (accepted && !watch_->graph) {  // The hazard checks may tell why it failed.
       const Ledger::Access books = ledger_.open();
       protocol::Kernel& kernel = books->table.kernel(watch_->candidate.row);
-      if (!kernel.measured()) kernel.measurement.arguments = small_arguments(launch);
+      if (!kernel.measured()) kernel.measurement.arguments = launch.sizes_and_addresses();
     }
     watch_.reset();
   });
@@ -252,7 +239,7 @@ bool Measurer::begin_job(const Launch& launch, const Candidate& candidate, const
                                   .method = watch_->saved ? "replay" : "in-place",
                                   .launch_us = standing.latest_us,
                                   .footprint_bytes = launch.footprint_bytes(),
-                                  .arguments = small_arguments(launch)};
+                                  .arguments = launch.sizes_and_addresses()};
   if (job_->campaign.done()) {
     history.jobs = kMostJobsPerRow;
     end_job();

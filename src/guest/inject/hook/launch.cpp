@@ -32,6 +32,16 @@ bool orders_launches(CUlaunchAttributeID attribute) {
          attribute == CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT;
 }
 
+bool is_size_or_address(const std::string& argument) {
+  constexpr std::int64_t kLargestSize = std::int64_t{1} << 37;  // Below any text of five characters.
+  if (argument.size() != sizeof(CUdeviceptr)) return argument.size() <= sizeof(std::uint32_t);
+  const CUdeviceptr word = word_at(argument, 0);
+  const auto number = static_cast<std::int64_t>(word);
+  CUdeviceptr base = 0;
+  return (number > -kLargestSize && number < kLargestSize) ||
+         cuda::driver().cuMemGetAddressRange.status(&base, nullptr, word) == CUDA_SUCCESS;
+}
+
 }  // namespace
 
 protocol::Shape Launch::shape() const {
@@ -87,6 +97,17 @@ std::string Launch::scalars() const {
       std::memset(&argument[at], 0, sizeof(CUdeviceptr));
     }
     all += argument;
+  }
+  return all;
+}
+
+std::vector<std::vector<std::uint32_t>> Launch::sizes_and_addresses() const {
+  std::vector<std::vector<std::uint32_t>> all;
+  for (const std::string& bytes : arguments()) {
+    std::vector<std::uint32_t>& words = all.emplace_back();
+    if (bytes.empty() || !is_size_or_address(bytes)) continue;
+    words.resize((bytes.size() - 1) / sizeof(std::uint32_t) + 1);
+    std::memcpy(words.data(), bytes.data(), bytes.size());
   }
   return all;
 }

@@ -32,6 +32,8 @@ struct Launch {
   [[nodiscard]] std::vector<CUdeviceptr> argument_words() const;
   // The arguments with their pointers blanked, which leaves what may set the size of the work.
   [[nodiscard]] std::string scalars() const;
+  // Each argument as 32-bit words. Captures are shared, so one that could be a key or a password is left empty.
+  [[nodiscard]] std::vector<std::vector<std::uint32_t>> sizes_and_addresses() const;
   // The summed size of the distinct allocations that the arguments point into.
   [[nodiscard]] std::uint64_t footprint_bytes() const;
   // Without those that tie it to its neighbours in the stream.
