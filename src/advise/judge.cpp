@@ -77,14 +77,17 @@ std::vector<Finding> findings_of(const std::vector<rules::Hit>& hits) {
 bool needs_action(const Finding& finding) { return finding.severity != Severity::note; }
 
 // A wrong result comes before a slow one, and a debug build before its symptoms.
-bool precedes_any_gain(const Finding& finding) {
+bool precedes_any_gain(const Finding& finding, const std::vector<rules::Rule>& rules) {
+  const auto supersedes_all = [&](const rules::Rule& rule) {
+    return rule.id == finding.rule && std::ranges::count(rule.supersedes, "all") > 0;
+  };
   return finding.severity == Severity::error ||
-         (needs_action(finding) && (finding.category == "correctness" || finding.rule == "debug-build"));
+         (needs_action(finding) && (finding.category == "correctness" || std::ranges::any_of(rules, supersedes_all)));
 }
 
 // A run says nothing against these: they are not about speed.
-bool is_hazard(const Finding& finding) {
-  return precedes_any_gain(finding) || finding.category == "correctness" || finding.category == "build-target";
+bool is_hazard(const Finding& finding, const std::vector<rules::Rule>& rules) {
+  return precedes_any_gain(finding, rules) || finding.category == "correctness" || finding.category == "build-target";
 }
 
 // Rules on waits come last, because they read what the account left unexplained.
@@ -160,7 +163,7 @@ std::vector<rules::Hit> Judge::weigh_static(const std::vector<Finding>& from_cod
   std::vector<rules::Hit> standing;
   for (const Finding& finding : from_code) {
     const auto replaces = [&](const rules::Hit& hit) { return hit.finding.category == finding.category; };
-    if (is_hazard(finding)) {
+    if (is_hazard(finding, rules_)) {
       standing.push_back({finding, {}});
     } else if (std::ranges::none_of(measured, replaces) && !accountant_.refutes(finding.category, scope)) {
       standing.push_back(accountant_.measure(finding, kernel.sites, scope));
@@ -170,7 +173,7 @@ std::vector<rules::Hit> Judge::weigh_static(const std::vector<Finding>& from_cod
     const auto would_have_shown_it = [&](const rules::Rule& rule) {
       return reads_counters(rule) && rule.category == finding.category;
     };
-    if (is_hazard(finding) || std::ranges::none_of(rules_, would_have_shown_it)) continue;
+    if (is_hazard(finding, rules_) || std::ranges::none_of(rules_, would_have_shown_it)) continue;
     for (const rules::Hit& other : measured) {
       if (needs_action(other.finding)) finding.rank = std::min(finding.rank, other.finding.rank);
     }
@@ -206,7 +209,7 @@ void Judge::judge_run(KernelEvidence& kernel, const rules::Scope& outer, const S
   std::vector<Finding>& findings = judgement.findings = findings_of(hits);
   for (const rules::Hit& hit : apply(reads_waits, kernel.sites, scope, silenced)) findings.push_back(hit.finding);
   std::ranges::stable_sort(findings, rules::reported_before);
-  std::ranges::stable_partition(findings, precedes_any_gain);
+  std::ranges::stable_partition(findings, [&](const Finding& finding) { return precedes_any_gain(finding, rules_); });
   if (judgement.counted && accountant_.at_limit(scope)) judgement.verdict = KernelVerdict::at_limit;
 }
 

@@ -194,7 +194,7 @@ std::vector<Mistake> check_rules(const std::vector<Rule>& rules) {
       mistakes.push_back({rule.file, rule.line, fmt::format("there is no rule `{}`", id), suggest_names(id, ids)});
     }
     for (const std::string& category : rule.supersedes) {
-      if (rule.of_program && std::ranges::count(rules, category, &Rule::category) > 0) continue;
+      if (rule.of_program ? std::ranges::count(rules, category, &Rule::category) > 0 : category == "all") continue;
       mistakes.push_back({rule.file, rule.line, fmt::format("this rule cannot supersede `{}`", category),
                           "give it `scope: program`, and name a category that some rule has"});
     }

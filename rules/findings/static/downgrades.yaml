@@ -166,6 +166,7 @@ rules:
     evidence: static
     when: debug_build == 1
     rank: 50
+    supersedes: all
     let:
       sign: 'unoptimised_ptx == 1 ? "the PTX keeps every variable on the stack" : "the code is that of -G"'
     message: this is a debug build, in which the optimiser is off
