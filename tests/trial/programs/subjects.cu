@@ -25,6 +25,9 @@ int main(int, char** argv) {
   const auto below = [](int end) {
     return array_of<int>(kCount, [=](int) { return static_cast<int>((noise() + 1) / 2 * end); });
   };
+  const auto slots = [] {
+    return array_of<unsigned>(kCount, [](int i) { return i < kCount / 4 * 3 ? (noise() + 1) * 400000 : 0; });
+  };
   const auto out = [] { return zeros<float>(kCount); };
   const std::map<std::string, std::function<void()>> programs{
       {"rectify",
@@ -81,6 +84,13 @@ int main(int, char** argv) {
          thrice(tally, kBlocks, array_of<unsigned char>(kCount, [](int i) { return i * 37 % 201; }), zeros<int>(256),
                 kCount);
        }},
+      {"binned",
+       [&] {
+         thrice(binned, kBlocks, array_of<int>(kCount, [](int) { return 1310 + 300 * noise(); }), zeros<int>(kWidth),
+                kCount);
+       }},
+      {"sizes", [&] { thrice(sizes, kBlocks, slots(), zeros<unsigned long long>(kCount), kCount); }},
+      {"padded", [&] { thrice(padded, kBlocks, slots(), zeros<unsigned>(kCount), kCount); }},
       {"halve", [&] { thrice(halve, kBlocks, below(100), zeros<long long>(kCount), kCount); }},
       {"claim", [&] { thrice(claim, kBlocks, below(kCount / 64), zeros<int>(kCount), kCount); }},
       {"split",

@@ -23,6 +23,7 @@ constexpr double kOffset = 64;              // In widths of the data: where a di
 constexpr double kFewestForPattern = 8;
 constexpr double kByteValues = 256;
 constexpr double kPastShort = 0x1ffff;
+constexpr double kLargestInt = 0x7fffffff;
 constexpr double kLeastBitsOfNumber = 0x2000;  // Words that hold f16 or bf16 reach this, and must not become NaN.
 
 struct Input : Survey {
@@ -269,9 +270,26 @@ class StatePlanner {
       add_for_integers("skewed", name,
                        [&](const Input& one) { return holds_offsets(one) ? std::optional{clumped} : std::nullopt; });
     }
-    add_for_integers("skewed", "one index throughout", [&](const Input& one) {
-      const bool wanted = only_counts() && one.is_bulk && !one.is_output && !one.format.guessed && !one.is_sorted();
-      return wanted ? std::optional{Recipe{.draw = Draw::range, .scale = 0, .shift = one.highest}} : std::nullopt;
+    const auto add_for_counted = [&](const char* id, const char* name, const auto& make) {
+      add_for_integers(id, name, [&](const Input& one) {
+        const bool wanted = only_counts() && one.is_bulk && !one.is_output && !one.format.guessed && !one.is_sorted();
+        return wanted ? make(one) : std::optional<Recipe>{};
+      });
+    };
+    const auto all_at = [](double value) { return Recipe{.draw = Draw::range, .scale = 0, .shift = value}; };
+    add_for_counted("skewed", "one index throughout", [&](const Input& one) { return all_at(one.highest); });
+    // The highest may be past the last bin, and counted nowhere.
+    add_for_counted("skewed", "one common value throughout", [&](const Input& one) {
+      return all_at(std::clamp(std::round(one.typical), one.lowest, one.highest));
+    });
+    // With no table to look it up in, a value leads only to a count. An original that takes any value tests it, and one
+    // that does not strays, which leaves the state out.
+    add_for_counted("extremes", "values below the lowest", [&](const Input& one) -> std::optional<Recipe> {
+      const auto is_array = [](const Input& other) { return !other.is_output && other.count >= kFewestForPattern; };
+      const bool is_alone = std::ranges::none_of(numbers_, is_array) && std::ranges::count_if(integers_, is_array) == 1;
+      if (!is_alone || one.lowest <= 0) return {};
+      const double below = std::min(one.lowest, std::ceil((one.highest - one.lowest) / 16));
+      return Recipe{.draw = Draw::range, .scale = 2 * below, .shift = one.lowest - below};
     });
   }
 
@@ -302,6 +320,12 @@ class StatePlanner {
       const bool wanted = are_small_counts && habits.plain_addresses && writes_only_integers();
       return wanted ? std::optional{Recipe{.draw = Draw::range, .scale = kPastShort}} : std::nullopt;
     });
+    // Padding hides what becomes of the last elements.
+    add_for_integers("integers", "integers in another order", [&](const Input& one) {
+      const bool wanted = habits.plain_addresses && one.is_bulk && !one.is_output && !one.format.guessed &&
+                          !one.is_sorted() && one.zeros >= one.count / 16 && one.count >= kFewestForPattern;
+      return wanted ? std::optional{Recipe{.draw = Draw::shuffled}} : std::nullopt;
+    });
     // An original that gives 64 bits is meant for sums that overflow 32.
     const bool wide =
         std::ranges::any_of(outputs_.written, [&](std::size_t span) { return memory_.spans()[span].element == "i64"; });
@@ -313,6 +337,7 @@ class StatePlanner {
       const bool is_signed = memory_.spans()[one.span].is_signed;
       if (!is_signed && one.format.size == 2 && one.lowest >= 0 && one.highest < kLeastBitsOfNumber)
         return Recipe{.draw = Draw::range, .scale = 0xffff};
+      if (!is_signed && wide && one.format.size == 4) return Recipe{.draw = Draw::range, .scale = kLargestInt};
       if (!is_signed) return {};
       const double room = 0x1p30 / (std::max(one.highest, -one.lowest) + 1);
       return Recipe{.draw = Draw::negative, .scale = wide && one.format.size == 4 ? std::max(room, 1.0) : 1};

@@ -50,6 +50,29 @@ COUNT(tally_wrong_runs) {
   EACH(n) if (i < 3 || x[i] != x[i - 1] || x[i] != x[i - 2] || x[i] != x[i - 3]) atomicAdd(&counts[x[i]], 1);
 }
 
+// The samples begin a little above the first bin, and the highest is past the last.
+#define BINNED(name) KERNEL(name, const int* x, int* counts, int n)
+__device__ inline void count_sample(int sample, int* counts) {
+  if (sample >= 1000 && sample < 1000 + 8 * kWidth) atomicAdd(&counts[(sample - 1000) / 8], 1);
+}
+__device__ inline bool all_equal(const int* x, int count) {
+  int equal = 0;
+  for (int i = 0; i < count; ++i) equal += x[i] == x[0];
+  return equal == count;
+}
+BINNED(binned) { EACH(n) count_sample(x[i], counts); }
+BINNED(binned_right_backwards) { EACH(n) count_sample(x[n - 1 - i], counts); }
+BINNED(binned_wrong_truncates) { EACH(n) count_sample(x[i] > 992 && x[i] < 1000 ? 1000 : x[i], counts); }
+BINNED(binned_wrong_runs) { EACH(n) if (i < 8 || !all_equal(x + i - 8, 9)) count_sample(x[i], counts); }
+
+// Sizes of under a million, and the last quarter are unused slots.
+#define SIZES(name) KERNEL(name, const unsigned* x, unsigned long long* y, int n)
+SIZES(sizes) { EACH(n) y[i] = 4ULL * x[i]; }
+SIZES(sizes_right_shifts) { EACH(n) y[i] = static_cast<unsigned long long>(x[i]) << 2; }
+SIZES(sizes_wrong_narrow) { EACH(n) y[i] = 4U * x[i]; }
+PAIRS(padded) { EACH(n) y[i] = x[i] ^ 5; }
+PAIRS(padded_wrong_tail) { EACH(n) y[i] = i < n - 8 ? x[i] ^ 5 : 5; }
+
 #define HALVE(name) KERNEL(name, const int* x, long long* y, int n)
 HALVE(halve) { EACH(n) y[i] = x[i] / 2 * 5LL; }
 HALVE(halve_right_wide) { EACH(n) y[i] = x[i] / 2LL * 5; }
