@@ -149,6 +149,7 @@ TEST(Account, AWalkThatNoLayoutOrGridWouldShortenGetsNoWarning) {
 TEST(Account, ASmallGridOfChainsThatCannotBeSplitGetsNoWarning) {
   EXPECT_NE(judged(stored("recurrence"), "bifurcation_orbit").judgement.verdict, KernelVerdict::improvable);
   EXPECT_NE(judged(stored("hash_chain"), "memory_hard_mix").judgement.verdict, KernelVerdict::improvable);
+  EXPECT_NE(judged(stored("phase_loop"), "carrier_lock").judgement.verdict, KernelVerdict::improvable);
 }
 
 TEST(Account, ALockIsToldBeforeItsFences) {

@@ -112,7 +112,7 @@ rules:
       # Nor can a walk be shared out, in which each step needs the last, once its items are spread as thinly as they can be.
       walks:
         - >-
-          (chase_blamed >= 0.4 || (dependency_wait >= 0.35 && nonlinear_issued > 0.15 * floating_issued))
+          (chase_blamed >= 0.4 || ((dependency_wait >= 0.35 || chain_time >= 0.55) && nonlinear_issued > 0.15 * floating_issued))
           && splits_freely == 0 && (sm_share >= 0.7 || (block_threads <= 32 && grid_blocks > 1))
         - 0
     leaves: {idle: 0, trips: filled, chain: filled, waiting: filled}
