@@ -192,7 +192,7 @@ TEST(SourceNames, EachArrayIsPlacedByItsDeclaration) {
   const Facts names = names_on(
       "__constant__ float gains[8];\n__global__ void k(const float* in, float* out) {\n"
       "  __shared__ half a[4], tile[32][64];\n  float own[4];\n"
-      "  out[i] = 2 * gains[c] + tile[x][y] * own[j] + in[i * pitch];  // old[i]\n",
+      "  out[i] = 2 * gains[c] + tile[x][y] * own[j] + in[i * pitch];  // old[i]\n}",
       5);
   EXPECT_EQ(names.text("line_constant"), "gains");
   EXPECT_EQ(names.text("line_local"), "own");
@@ -213,11 +213,33 @@ TEST(SourceNames, PaddingKeepsWideAccessesAligned) {
 
 TEST(SourceNames, ASignatureMaySpanLines) {
   const Facts names = names_on(
-      "__global__ void __launch_bounds__(128, 8)\nk(size_t n, Table<4> table, float* a,\n  float* __restrict__ b) {",
+      "__global__ void __launch_bounds__(128, 8)\nk(size_t n, Table<4> table, float* a,\n  float* __restrict__ b) {}",
       2);
   EXPECT_EQ(names.text("object_parameter"), "Table<4> table");
   EXPECT_EQ(names.text("plain_pointers"), "a");
   EXPECT_EQ(names.text("register_bound"), "__launch_bounds__(128, 8)");
+}
+
+TEST(SourceNames, CommentsAndOtherScopesDeclareNothing) {
+  const Facts names = names_on(
+      "__global__ void a() { __shared__ float t[4][4]; }\nstruct View { float* p; };\n"
+      "__global__ void k(float* t, View v) { /* float t[8];\n */ t[0] = v.p[2 * i] / v.n; }",
+      4);
+  EXPECT_EQ(names.text("line_stored"), "t[0]");
+  EXPECT_EQ(names.text("line_access"), "v.p[2 * i]");
+  EXPECT_EQ(names.text("line_divisor"), "v.n");
+}
+
+TEST(SourceNames, ALocalArrayIsNamedWhereItIsFilled) {
+  EXPECT_EQ(names_on("void f() {\n  int own[2] = {0, 1};\n}", 2).text("line_local"), "own");
+}
+
+TEST(SourceNames, ALineOfTritonIsReadToo) {
+  Sources sources;
+  sources.carry({{"k.py", "def k():\n    y = tl.exp(x) / total  # z / other\n"}});
+  const Facts names = line_names(sources, {"k.py", 2}, {});
+  EXPECT_EQ(names.text("line_function"), "exp");
+  EXPECT_EQ(names.text("line_divisor"), "total");
 }
 
 TEST(SourceNames, OnlyALiteralWithoutItsSuffixIsADouble) {
