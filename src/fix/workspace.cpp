@@ -1,10 +1,6 @@
 #include "fix/workspace.hpp"
 
-#include <unistd.h>
-
 #include "base/error.hpp"
-#include "base/private_files.hpp"
-#include "base/signals.hpp"
 #include "fix/patch/diff.hpp"
 #include "fix/source_search.hpp"
 
@@ -65,6 +61,7 @@ std::string Workspace::patch_with(const Texts& texts) const {
 }
 
 void Workspace::apply() const {
+  Texts edited;
   for (const auto& [file, versions] : files_) {
     if (versions.edited == versions.read) continue;
     if (read_file(file) != versions.read) {
@@ -76,23 +73,9 @@ void Workspace::apply() const {
           "the patch is for " + file.string() + ", not its copy " + copy->string() + ", so nothing was applied",
           "build the copy and run fix on that, or run fix in the original's folder"};
     }
+    edited[file] = versions.edited;
   }
-  // A kernel must not be left edited without its launch, so all the files are written before any takes its place.
-  const DivertedSignals finish_first;
-  std::map<fs::path, fs::path> staged;
-  try {
-    for (const auto& [file, versions] : files_) {
-      if (versions.edited == versions.read) continue;
-      const fs::path& copy = staged[file] = file.string() + "." + std::to_string(::getpid()) + ".partial";
-      write_private_file(copy, versions.edited);
-      fs::permissions(copy, fs::status(file).permissions());
-    }
-    for (const auto& [file, copy] : staged) fs::rename(copy, file);
-  } catch (...) {
-    std::error_code absent;
-    for (const auto& [file, copy] : staged) fs::remove(copy, absent);
-    throw;
-  }
+  replace_files(edited);
 }
 
 std::string relative_name(const fs::path& file) { return fs::relative(file).string(); }

@@ -5,13 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "base/files.hpp"
+#include "fix/replace_files.hpp"
 
 namespace krnopt::fix {
 
 constexpr std::size_t kLargestEditedFile = 4 * kMiB;
-
-using Texts = std::map<fs::path, std::string>;
 
 // The user's files as they were read, and as they have been edited in memory.
 class Workspace {

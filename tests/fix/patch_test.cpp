@@ -3,6 +3,7 @@
 
 #include <csignal>
 #include <fstream>
+#include <thread>
 
 #include "fix/patch/diff.hpp"
 #include "fix/workspace.hpp"
@@ -78,6 +79,27 @@ TEST(Workspaces, LeaveAllFilesAsTheyWereIfKilledWhileApplying) {
   };
   EXPECT_EXIT(apply_with_little_room(), ::testing::KilledBySignal(SIGKILL), "");
   EXPECT_EQ(read_file(folder / "a.cu") + read_file(folder / "b.cu"), "oldold");
+}
+
+// The whole process group is killed as soon as the first file has changed.
+TEST(Workspaces, ChangeAllFilesOnceTheyHaveChangedOne) {
+  constexpr int kFiles = 300;
+  const TempDir folder;
+  const auto file = [&](int number) { return folder / (std::to_string(1000 + number) + ".cu"); };
+  Workspace files;
+  for (int i = 0; i < kFiles; ++i) files.edit({{file(i), files.text(write_file(file(i), "old")) + "er"}});
+  const auto apply_until_killed = [&] {
+    ::setpgid(0, 0);
+    const std::jthread killer{[&] {
+      while (read_file(file(0)) == "old") std::this_thread::yield();
+      ::kill(-::getpid(), SIGKILL);
+    }};
+    files.apply();
+  };
+  EXPECT_EXIT(apply_until_killed(), ::testing::KilledBySignal(SIGKILL), "");
+  for (int waited = 0; waited < 500 && read_file(file(kFiles - 1)) == "old"; ++waited)
+    std::this_thread::sleep_for(std::chrono::milliseconds{10});
+  for (int i = 0; i < kFiles; ++i) ASSERT_EQ(read_file(file(i)), "older") << i;
 }
 
 class FixCommand : public ::testing::Test {
