@@ -1,7 +1,7 @@
 # What `try` varies when it is given no candidate, and what `try` and `compare` call a counter that moved.
 version: 1
 
-# A setting is tried, beside the edits of `fix`, when the kernel has a finding of a category in `for`. If that selects
+# A setting is tried, beside the edits of `fix`, when the kernel has a finding of a rule in `for`. If that selects
 # nothing, all are tried. A `flag` is for nvcc, and a `carveout` is a percentage.
 variants:
   - {kind: flag, values: [-maxrregcount=32, -maxrregcount=40, -maxrregcount=64, -maxrregcount=128], for: [low-occupancy]}

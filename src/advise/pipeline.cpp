@@ -108,7 +108,7 @@ class Pipeline {
       if (without_kernels_) throw InputError{*without_kernels_};
     }
     rank_kernels(advice_.kernels);
-    advice_.whole = advise_on_program(judge_, advice_);
+    if (request_.judges_program) advice_.whole = advise_on_program(judge_, advice_);
     for (const std::string& file : edited_) {
       advice_.sources.withhold(file);
       advice_.notes.push_back(file +

@@ -24,6 +24,7 @@ struct Request {
   std::vector<std::string> ignored;
   std::function<void(std::string_view)> warn;           // Hears of mistakes in those rules before any work is done.
   std::function<void(const KernelAdvice&)> on_scanned;  // Sees each kernel of a file of code as it is judged.
+  bool judges_program = true;                           // As a whole, beside its kernels.
   bool keep_sites = false;                              // They take most of the memory of a large scan.
 };
 

@@ -17,7 +17,6 @@ namespace krnopt::fix {
 struct AppliedEdit {
   std::string edit;
   std::string description;
-  std::string category;
   std::string rule;  // Of the finding that it answers, or else the edit's own name.
   Location location;
   Effect effect = Effect::none;

@@ -104,6 +104,7 @@ class KernelFixer {
         sources_->setting(so_far.launch.symbol, best.changes.size() == 1 ? findings_ : std::vector<Finding>{},
                           fix_.target, best.changes.back().source);
     setting.shape = best.reshaped(so_far.launch.shape);
+    setting.arguments = kernel_.kinds.front().arguments;
     if (best.changes.size() == 1) setting.registers = kernel_.advice.kernel.facts.number(fact::kRegisters);
     return setting;
   }
@@ -112,10 +113,14 @@ class KernelFixer {
   // leave the code in a form that a large one no longer fits.
   std::vector<Change> edits_for(const Version& best, const trial::Trial& so_far) {
     if (so_far.candidates.empty()) findings_.insert(findings_.end(), so_far.findings.begin(), so_far.findings.end());
-    std::vector<std::string> categories = categories_of(findings_);
-    std::ranges::copy(categories_of(best.judged.changes.added), std::back_inserter(categories));
-    std::ranges::copy(editable_categories(), std::back_inserter(categories));
-    return changes_for(best.changes.back().source, setting_for(best, so_far), categories, declined_);
+    std::vector<std::string> rules = rules_of(findings_);
+    std::ranges::copy(rules_of(best.judged.changes.added), std::back_inserter(rules));
+    std::ranges::copy(answered_rules(), std::back_inserter(rules));
+    const Change& last = best.changes.back();
+    if (last.general_source.empty()) return changes_for(last.source, setting_for(best, so_far), rules, declined_);
+    Tree tree{last.general_source};
+    const auto general = find_kernel(tree, setting_for(best, so_far), declined_);
+    return general ? propose_under_usual_path(*general, rules) : std::vector<Change>{};
   }
 
   std::vector<Change> cuda_rewrites(const Version& best, const trial::Trial& so_far) {
@@ -273,12 +278,13 @@ class KernelFixer {
     result_.launches = confirmed_kinds_;
     for (const std::string& note : confirmation_notes_) add_note(note);
     std::erase_if(result_.left, [&](const Finding& finding) {
-      const auto has_it = [&](const auto& list) {
-        return std::ranges::any_of(list, [&](const auto& one) { return one.category == finding.category; });
+      const auto has_it = [&](const std::vector<Finding>& list) {
+        return std::ranges::count(list, finding.category, &Finding::category) > 0;
       };
+      const auto answers_it = [&](const AppliedEdit& edit) { return answers(edit.edit, finding); };
       const bool is_in_code = has_it(advise::findings_only_in(searched_.findings, {}));
       return finding.severity != Severity::error &&
-             (is_in_code ? has_it(version.judged.changes.fixed) : has_it(result_.edits));
+             (is_in_code ? has_it(version.judged.changes.fixed) : std::ranges::any_of(result_.edits, answers_it));
     });
   }
 

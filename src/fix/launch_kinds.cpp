@@ -9,6 +9,11 @@
 namespace krnopt::fix {
 namespace {
 
+std::optional<long long> as_integer(const std::vector<std::uint32_t>& words) {
+  if (words.size() == 2) return static_cast<long long>(std::uint64_t{words[1]} << 32 | words[0]);
+  return words.size() == 1 ? std::optional<long long>{static_cast<std::int32_t>(words[0])} : std::nullopt;
+}
+
 // A program may use hundreds of grids. Of each instance and block, the heaviest, the smallest and the largest must be
 // tried.
 void put_telling_kinds_first(std::vector<LaunchKind>& kinds) {
@@ -36,6 +41,8 @@ std::vector<LaunchKind> launch_kinds(const profile::Capture& capture, const std:
       });
       LaunchKind& kind = known != kinds.end() ? *known : kinds.emplace_back(LaunchKind{kernel.name, kernel.shape});
       kind.launches = std::max(kind.launches, kernel.launches);
+      if (kind.arguments.empty())
+        std::ranges::transform(kernel.measurement.arguments, std::back_inserter(kind.arguments), as_integer);
       kind.total_us += kernel.total_us();
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,8 @@ struct LaunchKind {
   protocol::Shape shape;
   std::uint64_t launches = 0;
   double total_us = 0;
-  bool must_be_tried = false;  // The others are, as far as the budget lasts.
+  bool must_be_tried = false;                       // The others are, as far as the budget lasts.
+  std::vector<std::optional<long long>> arguments;  // Of one of them, each read as an integer.
 };
 
 // Of every instance of the kernel, since an edit reaches them all. Those that must be tried come first, and within both

@@ -1,6 +1,5 @@
 #include "fix/source_search.hpp"
 
-#include <re2/re2.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -34,11 +33,13 @@ bool is_under(const fs::path& folder, const fs::path& file) {
 }
 
 std::vector<Include> quoted_includes(const std::string& text) {
-  static const RE2 kInclude{R"re((?m)^(?:\xEF\xBB\xBF)?[ \t]*(#[ \t]*include[ \t]*"([^"\n]+)"))re", RE2::Latin1};
+  const Tree tree{text};
   std::vector<Include> found;
-  re2::StringPiece rest{text};
-  for (std::string directive, name; RE2::FindAndConsume(&rest, kInclude, &directive, &name);)
-    found.push_back({directive, name});
+  for (const Node* include : tree.root().find("preproc_include", "\"")) {
+    const Node& path = (*include)["path"];
+    if (path.is("string_literal"))
+      found.push_back({text.substr(include->begin, path.end() - include->begin), path.part(0).text});
+  }
   return found;
 }
 

@@ -21,6 +21,7 @@ constexpr std::size_t kLargestHeader = 100'000;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 std::string directive_for(const fs::path& header, const std::string& text) {
+  if (!contains(text, header.filename().string())) return "";
   for (const Include& include : quoted_includes(text)) {
     if (include.name.filename() == header.filename()) return include.directive;
   }
@@ -38,8 +39,12 @@ bool has_word(const std::string& text, const std::string& word) {
 }
 
 bool declares_kernel(const std::string& text, const std::string& name) {
-  return contains(text, name) &&
-         RE2::PartialMatch(text, RE2{fmt::format(R"(__global__[^;{{]*\b{}\s*\()", RE2::QuoteMeta(name)), RE2::Latin1});
+  if (!contains(text, name) || !contains(text, "__global__")) return false;
+  const Tree tree{text};
+  return std::ranges::any_of(tree.root().find("function_declarator", name), [&](const Node* declarator) {
+    const Node& whole = declarator->parent();
+    return function_name(whole).text == name && std::ranges::count(whole.children, "__global__", &Node::text) > 0;
+  });
 }
 
 // Those that the file includes from beside it.
@@ -227,21 +232,14 @@ AppliedEdit Sources::record_of(const Change& change, const std::string& before,
   return fix::record_of(change, file, old_texts.at(file), new_texts.at(file), findings);
 }
 
-std::vector<std::string> categories_of(const std::vector<Finding>& findings) {
-  std::vector<std::string> categories(findings.size());
-  std::ranges::transform(findings, categories.begin(), &Finding::category);
-  return categories;
-}
-
 AppliedEdit record_of(const Change& change, const fs::path& file, const std::string& before, const std::string& after,
                       const std::vector<Finding>& findings) {
-  const auto finding = std::ranges::find(findings, change.category, &Finding::category);
+  const auto finding = std::ranges::find_if(findings, [&](const Finding& one) { return answers(change.edit, one); });
   const std::vector<Replacement> lines = differences(before, after);
   const auto replaces = std::ranges::find_if(lines, [](const Replacement& one) { return !one.old_lines.empty(); });
   const std::size_t first = replaces != lines.end() ? replaces->first : lines.empty() ? 0 : lines.back().first;
   return {change.edit,
           change.description,
-          change.category,
           finding != findings.end() ? finding->rule : change.edit,
           {relative_name(file), static_cast<int>(first) + 1},
           change.effect,

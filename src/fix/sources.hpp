@@ -56,8 +56,6 @@ class Sources {
   std::set<std::string> called_elsewhere_;
 };
 
-// Those of the findings, in their order.
-std::vector<std::string> categories_of(const std::vector<Finding>& findings);
 // For a change of one file.
 AppliedEdit record_of(const Change& change, const fs::path& file, const std::string& before, const std::string& after,
                       const std::vector<Finding>& findings);

@@ -49,7 +49,7 @@ class Recompiler {
     reason = kernel->hidden;
     kernel->setting.shape = written_shape(*kernel);
     kernel->setting.registers = registers_;
-    for (Change& change : propose_changes(*kernel, {finding.category})) {
+    for (Change& change : propose_changes(*kernel, rules_of({finding}))) {
       if (change.effect != effect) continue;
       if (attempts-- == 0) break;
       const auto after = findings_with(change.source);

@@ -26,7 +26,7 @@ trial::Candidate setting_variant(const Yaml& rule, const Yaml& value, const fs::
   return variant;
 }
 
-std::vector<trial::Candidate> variants_answering(const std::vector<std::string>& categories, const trial::Trial& trial,
+std::vector<trial::Candidate> variants_answering(const std::vector<std::string>& ids, const trial::Trial& trial,
                                                  const fs::path& file) {
   const std::string text = read_file(file);
   const Sources sources{file, code::base_name(trial.launch.symbol)};
@@ -34,7 +34,7 @@ std::vector<trial::Candidate> variants_answering(const std::vector<std::string>&
   setting.shape = trial.launch.shape;
   std::vector<trial::Candidate> variants;
   std::string reason;
-  for (const Change& change : changes_for(text, setting, categories, reason)) {
+  for (const Change& change : changes_for(text, setting, ids, reason)) {
     variants.push_back(candidate_of({{change}}, sources, trial.launch.shape));
     variants.back().patch = unified_diff(relative_name(file), text, change.source);
   }
@@ -42,7 +42,7 @@ std::vector<trial::Candidate> variants_answering(const std::vector<std::string>&
   rules.require_version(1);
   for (const Yaml& rule : rules["variants"].items()) {
     const std::vector<std::string> answered = rule["for"].texts();
-    if (std::ranges::find_first_of(answered, categories) == answered.end()) continue;
+    if (std::ranges::find_first_of(answered, ids) == answered.end()) continue;
     for (const Yaml& value : rule["values"].items()) variants.push_back(setting_variant(rule, value, file));
   }
   return variants;
@@ -50,13 +50,13 @@ std::vector<trial::Candidate> variants_answering(const std::vector<std::string>&
 
 }  // namespace
 
-std::vector<Change> changes_for(const std::string& text, const Setting& setting,
-                                const std::vector<std::string>& categories, std::string& reason) {
+std::vector<Change> changes_for(const std::string& text, const Setting& setting, const std::vector<std::string>& ids,
+                                std::string& reason) {
   Tree tree{text};
   const auto kernel = find_kernel(tree, setting, reason);
   if (!kernel) return {};
   reason = kernel->hidden;
-  return propose_changes(*kernel, categories);
+  return propose_changes(*kernel, ids);
 }
 
 trial::Candidate candidate_of(const Version& version, const Sources& sources, const protocol::Shape& original) {
@@ -72,9 +72,8 @@ trial::Candidate candidate_of(const Version& version, const Sources& sources, co
 }
 
 std::vector<trial::Candidate> variants_for(const trial::Trial& trial, const fs::path& source) {
-  const auto called_for =
-      variants_answering(categories_of(advise::findings_only_in(trial.findings, {})), trial, source);
-  return called_for.empty() ? variants_answering(editable_categories(), trial, source) : called_for;
+  const auto called_for = variants_answering(rules_of(advise::findings_only_in(trial.findings, {})), trial, source);
+  return called_for.empty() ? variants_answering(answered_rules(), trial, source) : called_for;
 }
 
 }  // namespace krnopt::fix

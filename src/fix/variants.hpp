@@ -8,9 +8,9 @@
 
 namespace krnopt::fix {
 
-// The changes to `text` that answer the categories. `reason` says why all edits, or most, must decline.
-std::vector<Change> changes_for(const std::string& text, const Setting& setting,
-                                const std::vector<std::string>& categories, std::string& reason);
+// The changes to `text` that answer the rules with these ids. `reason` says why all edits, or most, must decline.
+std::vector<Change> changes_for(const std::string& text, const Setting& setting, const std::vector<std::string>& ids,
+                                std::string& reason);
 
 trial::Candidate candidate_of(const Version& version, const Sources& sources, const protocol::Shape& original);
 

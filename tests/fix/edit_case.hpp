@@ -28,7 +28,7 @@ inline std::string file_of(const EditCase& one) {
 
 inline std::vector<Change> changes_of(const EditCase& one) {
   std::string reason;
-  std::vector<Change> changes = changes_for(file_of(one), {"k", one.shape, 132}, editable_categories(), reason);
+  std::vector<Change> changes = changes_for(file_of(one), {"k", one.shape, 132}, answered_rules(), reason);
   std::erase_if(changes, [&](const Change& change) { return change.edit != one.edit; });
   return changes;
 }

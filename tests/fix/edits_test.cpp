@@ -4,8 +4,8 @@
 #include "base/text.hpp"
 #include "fix/compiles.hpp"
 #include "fix/edit_case.hpp"
+#include "fix/triton/configurations.hpp"
 #include "hardware/names.hpp"
-#include "kb/library.hpp"
 #include "support/support.hpp"
 
 namespace krnopt::fix {
@@ -39,7 +39,41 @@ std::vector<EditCase> edit_cases() {
       "__shared__ __half a[16][16], b[16][16];\n  float sum = 0;\n  for (int d = 0; d < 16; ++d) ";
   const std::string product = "sum += (float)a[threadIdx.x / 16][d] * (float)b[d][threadIdx.x % 16];";
   const std::string first_thread = "if (threadIdx.x == 0) {\n    float sum = 0;\n    for (int j = 0; j < n; ++j) ";
+  const std::string range =
+      std::string{kIndex} + "const int first = i * n;\n  for (int j = first; j < first + n; ++j) ";
+  const std::string by_constant = "out[blockIdx.x * kSide + threadIdx.x] = 1;";
+  const protocol::Shape small{{64, 1, 1}, {64, 1, 1}};
+  const std::string swapping = "__device__ float keep_max(float* p, float v) {\n  int seen = *(int*)p;\n  while (";
+  const std::string swapped =
+      ") seen = atomicCAS((int*)p, seen, __float_as_int(v));\n  return __int_as_float(seen);\n}";
   return {
+      {"share-loop", each + "float s = 0;\n  for (int j = 0; j < n; ++j) s += in[j];\n  out[i] = s;",
+       "reduce(s_lanes, s,"},
+      {"share-loop", each + "float s = 0;\n  for (int j = 0; j < n; ++j) s += in[j] * in[i];\n  out[i] = s;", ""},
+      {"share-loop",
+       each + "int c = 0;\n  if (i > 5) c = 1;\n  float s = 0;\n  for (int j = 0; j < n; ++j) s += in[j + c];\n  "
+              "out[i] = s;",
+       ""},
+      {"share-loop", each + "float s = in[i];\n  for (int j = 0; j < n; ++j) s = fmaxf(s, in[j]);\n  out[i] = s;", ""},
+      {"interleave-range", range + "out[j] = in[j];", "first + n * (int)blockDim.x; j += blockDim.x"},
+      {"interleave-range", range + "out[j] = in[j] * in[i];", ""},
+      {"interleave-range", range + "out[j] = in[j - first];", ""},
+      {"interleave-range", "float s = 0;\n  " + range + "s += in[j];\n  out[i] = s;", ""},
+      {"block-width", "for (int j = threadIdx.x; j < n; j += blockDim.x) out[j] = 1;", ", 1024>>>"},
+      {"block-width", "for (int j = threadIdx.x; j < n; j += 256) out[j] = 1;", ""},
+      {"block-width", "for (int j = threadIdx.x; j < n; j += blockDim.x) out[j] = 1;\n  " + tree, ""},
+      {"block-constant", by_constant, "assert(n % kSide == 0);", "const int kSide = 64;",
+       "k<<<n / kSide, kSide>>>(in, out, n);", small},
+      {"block-constant", by_constant, "", "const int kSide = 64;", "k<<<n / kSide, kSide>>>(in, out + kSide, n);",
+       small},
+      {"block-constant", by_constant, "", "const int kSide = 64;", "k<<<min(n / kSide, 9), kSide>>>(in, out, n);",
+       small},
+      {"block-constant", by_constant, "", "const int kSide = 64;\nfloat host[kSide];",
+       "k<<<n / kSide, kSide>>>(in, out, n);", small},
+      {"native-atomics", "keep_max(out, in[0]);", "atomicMax((int*)p", swapping + "v > __int_as_float(seen)" + swapped},
+      {"native-atomics", "keep_max(out, in[0]);", "", swapping + "fabsf(v) > __int_as_float(seen)" + swapped},
+      {"native-atomics", "out[1] = keep_max(out, in[0]);", "", swapping + "v > __int_as_float(seen)" + swapped},
+      {"float-maths", "out[0] = SCALE * in[0];", "(float)SCALE", "#define SCALE (-2.5 * 3)"},
       {"tensor-cores", halves + product, "wmma::mma_sync", fp16},
       {"tensor-cores",
        replace_all(halves, "__half", "float") + "a[0][d] = b[d][0] = in[d];\n  for (int d = 0; d < 16; ++d) " + product,
@@ -240,6 +274,29 @@ TEST(Edits, AStructureBecomesAGridConstant) {
   EXPECT_THAT(changes.at(0).source, HasSubstr("(const __grid_constant__ Table table, int n)"));
 }
 
+TEST(Edits, TakeTheUsualValueFromTheRunUnlessTheHostVariesIt) {
+  const auto changes_with = [](const std::string& call) {
+    std::string reason;
+    const std::string source = file_of({"", "out[0] = in[threadIdx.x % n];", "", "", "k<<<1, 32>>>(in, out, n);"}) +
+                               "int main(int count, char** words) { " + call + " }";
+    std::string all;
+    for (const Change& change : changes_for(source, {.name = "k", .arguments = {{}, {}, 7}}, {"slow-math"}, reason))
+      all += change.description;
+    return all;
+  };
+  EXPECT_THAT(changes_with("const int n = atoi(words[1]); run(0, 0, n);"), HasSubstr("n == 7"));
+  EXPECT_THAT(changes_with("for (int n = 1; n < count; ++n) run(0, 0, n);"), ::testing::Not(HasSubstr("n == 7")));
+}
+
+TEST(Edits, ReachAKernelUnderItsPathForTheUsualArguments) {
+  const EditCase one{"usual-arguments", kIndex + std::string{"if (i < 999) out[i] = in[i] + i % n;"}};
+  Tree general{changes_of(one).at(0).general_source};
+  std::string reason;
+  EXPECT_THAT(
+      propose_under_usual_path(find_kernel(general, {"k", kShape}, reason).value(), {"narrow-access"}).at(0).source,
+      ::testing::AllOf(HasSubstr("in_pack"), HasSubstr("if (n == 512)")));
+}
+
 TEST(Edits, KnowHowManyMultiprocessorsToFill) {
   EXPECT_EQ(Sources("k.cu", "k").setting("k", {}, hardware::named_target("h100"), "").multiprocessors, 132);
 }
@@ -277,7 +334,7 @@ TEST(Edits, DeclineCodeThatTheyCannotSee) {
         {"__global__ void k(float* p) {\n#if A\np[0] *= 0.5;\n#endif\n}", "#if"},
         {"__global__ void k(float* p) {}\n__global__ void k(int* p) {}", "several"}}) {
     std::string reason;
-    EXPECT_THAT(changes_for(source, {"k"}, editable_categories(), reason), IsEmpty());
+    EXPECT_THAT(changes_for(source, {"k"}, answered_rules(), reason), IsEmpty());
     EXPECT_THAT(reason, HasSubstr(cause));
   }
 }
@@ -337,14 +394,27 @@ TEST(Variants, AnswerTheFindingsOrElseAreAllTried) {
   };
   EXPECT_THAT(names(),
               ::testing::IsSupersetOf({"use __launch_bounds__(256, 2)", "-maxrregcount=64", "--use_fast_math"}));
-  trial.findings = {{.category = "fp64-leak", .severity = Severity::warning}};
+  trial.findings = {{.rule = "double-in-float-kernel", .severity = Severity::warning, .same_as = {"fp64-leak"}}};
   EXPECT_THAT(names(), ::testing::ElementsAre("use float literals and functions", "--use_fast_math"));
   EXPECT_THAT(variants_for(trial, file)[0].patch, HasSubstr("+  out[0] = 0.5f * in[0];"));
 }
 
-TEST(Edits, AnswerCategoriesThatHavePages) {
-  for (const std::string& category : editable_categories())
-    EXPECT_TRUE(kb::Library::builtin().find(category)) << category;
+TEST(Edits, AreJoinedToRulesThatExist) {
+  std::set<std::string> joined;
+  const advise::Judge judge;
+  for (const std::string& rule : answered_rules()) {
+    EXPECT_GT(std::ranges::count(judge.rules(), rule, &rules::Rule::id), 0) << rule;
+    std::ranges::copy(edits_answering(rule), std::inserter(joined, joined.end()));
+  }
+  std::vector<std::string> names = edit_names();
+  names.emplace_back(kTritonConfiguration);
+  EXPECT_THAT(joined, ::testing::UnorderedElementsAreArray(names));
+}
+
+TEST(Edits, AnswerTheRuleAndNotItsCategory) {
+  EXPECT_TRUE(answers("launch-bounds", {.rule = "register-occupancy", .category = "low-occupancy"}));
+  EXPECT_FALSE(answers("launch-bounds", {.rule = "small-block", .category = "low-occupancy"}));
+  EXPECT_TRUE(answers("float-maths", {.rule = "a-users-own", .same_as = {"fp64-leak"}}));
 }
 
 }  // namespace

@@ -69,6 +69,7 @@ TEST_F(FixProgram, GivesAPatchThatAppliesAndBuilds) {
   EXPECT_NEAR(fix["kernels"][0]["speedup"].get<double>(), (3 * 50 + 100) / (4 * 25.0), 0.05);
   EXPECT_EQ(edit["location"]["file"], "host/step.cu");
   EXPECT_EQ(edit["changes_results"], false);
+  EXPECT_THAT(fix["notes"].dump(), ::testing::Not(HasSubstr("line table")));
   EXPECT_EQ(fix["patch"], read_file(folder / "fix.patch"));
   expect_sources_untouched();
   ASSERT_TRUE(run_process({"patch", "-p1", "-i", "fix.patch"}, here).ok());

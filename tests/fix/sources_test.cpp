@@ -27,8 +27,8 @@ class Projects : public ::testing::Test {
   }
   void TearDown() override { fs::current_path(working_folder); }
 
-  // Of the first change for the category.
-  std::string patch_for(const std::string& category) {
+  // Of the first change for the rule.
+  std::string patch_for(const std::string& rule) {
     Sources sources{"src/k.cuh", "k"};
     sources.gather({});
     Workspace files;
@@ -36,7 +36,7 @@ class Projects : public ::testing::Test {
     Setting setting = sources.setting("_Z1kPf", {}, {}, text);
     setting.shape = {{8, 1, 1}, {64, 1, 1}};
     std::string reason;
-    const std::vector<Change> changes = changes_for(text, setting, {category}, reason);
+    const std::vector<Change> changes = changes_for(text, setting, {rule}, reason);
     if (changes.empty()) return "";
     compiled = sources.unit_text(changes[0].source);
     return files.patch_with(sources.texts_of(changes[0].source));

@@ -35,7 +35,7 @@ std::vector<Style> styles_in(const fs::path& file) {
     std::string reason;
     protocol::Shape shape{{1, 1, 1}, {1, 1, 1}};
     RE2::FullMatch(style.heading, kHeading, &edit, &shape.grid[0], &shape.grid[1], &shape.block[0], &shape.block[1]);
-    style.changes = changes_for(style.source, {"k", shape, 1}, editable_categories(), reason);
+    style.changes = changes_for(style.source, {"k", shape, 1}, answered_rules(), reason);
     std::erase_if(style.changes, [&](const Change& change) { return change.edit != edit; });
   }
   return styles;

@@ -16,7 +16,7 @@ void fuzz_edits(std::string_view bytes) {
     const fix::Setting setting{fix::function_name(*function).str(), protocol::Shape{{8192, 1, 1}, {256, 1, 1}}, 132};
     const auto kernel = fix::find_kernel(tree, setting, reason);
     if (!kernel) continue;
-    for (const fix::Change& change : fix::propose_changes(*kernel, fix::editable_categories())) {
+    for (const fix::Change& change : fix::propose_changes(*kernel, fix::answered_rules())) {
       fix::unified_diff("k.cu", bytes, change.source);
     }
     fix::change_from_answer(*kernel, "// launch: grid.x / 2\n" + std::string{bytes});

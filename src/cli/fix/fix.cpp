@@ -60,6 +60,7 @@ fix::Fix fix_running(const Invocation& invocation) {
       .deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds{std::llround(1000 * budget)},
       .writer = invocation.text("writer").value_or("")};
   options.trial.build.kernel_filter.clear();
+  request.judges_program = false;
   profile::Capture capture;
   request.run_program = [&] {
     profile::RecordOptions recording{.kernel_filter = request.code.kernel_filter};

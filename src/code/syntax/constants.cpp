@@ -48,6 +48,7 @@ class Evaluation {
     if (--steps_left_ < 0) return std::nullopt;
     const Node& node = resolved(expression);
     if (node.is("number_literal")) return literal_value(node.str());
+    if (node.is("initializer_list")) return node.part(1) ? std::nullopt : value_of(node.part(0));
     if (node.is("binary_expression")) {
       const auto left = value_of(node["left"]);
       const auto right = left ? value_of(node["right"]) : std::nullopt;
@@ -56,7 +57,11 @@ class Evaluation {
     if (node.is("field_expression")) return size_along(variable_named(node["argument"]), node["field"].text);
     if (node.is("qualified_identifier")) return value_named(node["name"].text);
     if (!node.kind.ends_with("identifier")) return std::nullopt;
-    return variable_named(node) ? std::nullopt : value_named(node.text);
+    const Variable variable = variable_named(node);
+    if (!variable) return value_named(node.text);
+    const bool is_braced =
+        variable.value->is("initializer_list") && variable.is_scalar() && is_integer_type(variable.plain);
+    return is_braced && !variable.changes() ? value_of(*variable.value) : std::nullopt;
   }
 
  private:

@@ -199,10 +199,37 @@ void offer_warp_sums(const Kernel& kernel, Offers& offers) {
   offers.add(rewrite, {"combine the values of a warp, and make one atomic for each address", effect_of(atomics)});
 }
 
-// The array and the bin of `&array[bin]` or `array + bin`.
-std::pair<const Node*, const Node*> bin_of(const Node& address) {
-  if (address["operator"].text == "+") return {&address["left"], &address["right"]};
-  return {&address["argument"]["argument"], &address["argument"]["indices"].part(0)};
+// Of `&array[offset + bin]` or `array + offset + bin`, where the whole block has the same offset.
+struct Bin {
+  const Node* array = &Node::none();
+  std::string offset;  // With its plus sign; it may be empty.
+  std::string bin;
+};
+
+// With their casts.
+Nodes written_terms(const Node& sum) {
+  if (sum["operator"].text != "+" || !sum.is("binary_expression")) return {&sum};
+  Nodes terms = written_terms(sum["left"]);
+  terms.push_back(&sum["right"]);
+  return terms;
+}
+
+Bin bin_of(const Node& address, const Kernel& kernel) {
+  Nodes terms = written_terms(address);
+  Bin found{terms[0]};
+  terms.erase(terms.begin());
+  if (terms.empty()) {
+    found.array = &address["argument"]["argument"];
+    terms = written_terms(address["argument"]["indices"].part(0));
+  }
+  for (const Node* term : terms) {
+    if (is_known_at_the_end(*term, kernel) && !constant_of(*term)) {
+      found.offset += factor_text(*term) + " + ";
+    } else if (*term) {
+      found.bin += (found.bin.empty() ? "" : " + ") + (terms.size() == 1 ? term->str() : factor_text(*term));
+    }
+  }
+  return found;
 }
 
 // Only the first bins are private and only those that were hit are passed on, so the array may have any length.
@@ -217,10 +244,12 @@ if (static_cast<size_t>($bin) < $bins) {
   const std::string each = loop_over_block(kernel, entry, std::to_string(bins));
   Bracket bracket;
   std::vector<std::string> arrays;
+  std::map<std::string, std::string> offsets;  // By the private copy.
   for (const BlindAtomic& sum : sums) {
-    const auto [array, bin] = bin_of(sum.address());
+    const auto [array, offset, bin] = bin_of(sum.address(), kernel);
     const std::string copy = kernel.fresh("block_" + base_of(*array).str());
-    const std::string code = filled(kPattern, {{"bin", bin->str()},
+    if (offsets.try_emplace(copy, offset).first->second != offset) continue;
+    const std::string code = filled(kPattern, {{"bin", bin},
                                                {"bins", std::to_string(bins)},
                                                {"copy", copy},
                                                {"value", sum.value().str()},
@@ -231,8 +260,8 @@ if (static_cast<size_t>($bin) < $bins) {
     arrays.push_back(array->str());
     bracket.start.push_back(
         fmt::format("__shared__ {0} {1}[{2}];\n{3} {1}[{4}] = 0;", sum.element.type, copy, bins, each, entry));
-    bracket.finish.push_back(fmt::format("{0} {{\n\tif ({1}[{2}] != 0) atomicAdd(&{3}[{2}], {1}[{2}]);\n}}", each, copy,
-                                         entry, array->text));
+    bracket.finish.push_back(fmt::format("{0} {{\n\tif ({1}[{2}] != 0) atomicAdd(&{3}[{4}{2}], {1}[{2}]);\n}}", each,
+                                         copy, entry, array->text, offset));
   }
   Rewrite rewrite{*kernel.definition};
   if (!bracket.put_around(kernel, rewrite)) return;
@@ -252,8 +281,9 @@ void combine_atomics(const Kernel& kernel, Offers& offers) {
 void count_in_private_bins(const Kernel& kernel, Offers& offers) {
   std::vector<BlindAtomic> sums = sums_that_may_wait(kernel);
   std::erase_if(sums, [&](const BlindAtomic& sum) {
-    const auto [array, bin] = bin_of(sum.address());
-    return !*bin || !array->is("identifier") || is_same_in_block(*bin) || !is_known_at_the_end(*array, kernel);
+    const auto [array, offset, bin] = bin_of(sum.address(), kernel);
+    return bin.empty() || !array->is("identifier") || is_same_in_block(sum.address()) ||
+           !is_known_at_the_end(*array, kernel);
   });
   for (const int bins : {256, 4096}) offer_private_bins(kernel, sums, bins, offers);
 }

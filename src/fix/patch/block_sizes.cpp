@@ -57,7 +57,56 @@ void offer_block(const Kernel& kernel, const Sides& wanted, Offers& offers) {
   offers.add(rewrite, change);
 }
 
+// Whether each shared array that has an element for each thread is long enough.
+bool has_room_for(const Kernel& kernel, unsigned threads) {
+  const auto fits = [&](const Node* element) {
+    const Variable array = variable_named((*element)["argument"]);
+    return !is_builtin((*element)["indices"].part(0), "threadIdx.x") || !array.has("__shared__") ||
+           (!array.extents.empty() && constant_of(*array.extents[0]) >= threads);
+  };
+  return std::ranges::all_of(
+      kernel.reached, [&](const Node* one) { return std::ranges::all_of(one->find("subscript_expression"), fits); });
+}
+
+// As `if (threadIdx.x < n)` does, which needs a thread for each of the n.
+bool counts_on_its_threads(const Kernel& kernel) {
+  return std::ranges::any_of(kernel.find("condition_clause"), [](const Node* condition) {
+    return std::ranges::any_of(condition->find("binary_expression"), [](const Node* test) {
+      const Node& limit = (*test)["right"];
+      return is_builtin((*test)["left"], "threadIdx.x") && !constant_of(limit) && !depends_on(limit, "blockDim.x");
+    });
+  });
+}
+
 }  // namespace
+
+// The block goes through its work in steps of its own width, so the grid stays as it is.
+void widen_blocks(const Kernel& kernel, Offers& offers) {
+  const auto steps_by_width = [&](const Node* node) {
+    const auto loop = counted_loop(*node);
+    return loop && turn_in(*loop, kernel) == "threadIdx.x" && is_builtin(*loop->step, "blockDim.x");
+  };
+  const auto is_number = [&](const Node* sum) { return is_thread_number(*sum, kernel); };
+  if (!kernel.block_threads() || !kernel.has_flat_blocks() || kernel.has_volatiles() ||
+      !kernel.definition->find("launch_bounds").empty() ||
+      std::ranges::none_of(kernel.find("for_statement"), steps_by_width) ||
+      std::ranges::any_of(kernel.find("binary_expression"), is_number) ||
+      (kernel.mentions("__shfl.*") && !kernel.has_barriers() && !kernel.mentions("atomic.*")))
+    return;
+  const long long old = *kernel.block_threads();
+  for (const unsigned threads : {old >= 512 ? 128U : 256U, 1024U}) {
+    if (threads == old || !has_room_for(kernel, threads) || (threads < old && counts_on_its_threads(kernel))) continue;
+    Rewrite rewrite{*kernel.definition};
+    set_blocks(kernel, rewrite, threads, 1);
+    const auto reshape = [threads](protocol::Shape shape) {
+      shape.block[0] = threads;
+      return shape;
+    };
+    offers.add(rewrite, {fmt::format("give each block's work to {} threads", threads),
+                         kernel.cooperates() || kernel.mentions("atomic.*") ? Effect::reorders : Effect::none_if_tried,
+                         "", reshape});
+  }
+}
 
 // A size that is only known at run time is left alone, since a multiple of it may be too large to launch.
 void resize_blocks(const Kernel& kernel, Offers& offers) {

@@ -180,7 +180,7 @@ $each {
 std::optional<long long> product_at_launches(const Node& divisor, const Kernel& kernel) {
   long long product = 1;
   for (const Node* factor : operands_of(divisor, "*")) {
-    const auto value = value_at_launches(variable_named(*factor), kernel);
+    const auto value = usual_value(variable_named(*factor), kernel);
     if (value < 1 || *value > INT32_MAX / product) return std::nullopt;
     product *= *value;
   }

@@ -1,6 +1,7 @@
 #include "fix/patch/edits.hpp"
 
 #include <set>
+#include <utility>
 
 #include "base/text.hpp"
 #include "fix/patch/plain_form.hpp"
@@ -20,7 +21,6 @@ struct Edit {
   std::string name;
   Offer offer;
   Scope scope;
-  std::vector<std::string> categories;
 };
 
 // The changes that `offer` makes to the kernel as `first` leaves it.
@@ -62,64 +62,66 @@ void merge_threads_and_pad(const Kernel& kernel, Offers& offers) {
   if (!padded.empty()) offer_both(merged.changes.back(), std::move(padded.back()), offers);
 }
 
-// Within a category, the smaller edit comes first.
 const std::vector<Edit>& all_edits() {
   using enum Scope;
-  static const std::vector<Edit> kEdits{
-      {"float-maths", use_floats, lines, {"fp64-leak"}},
-      {"cheaper-maths", use_cheaper_maths, lines, {"slow-math"}},
-      {"integer-division", divide_by_multiplying, lines, {"slow-math"}},
-      {"pad-shared", pad_shared_arrays, lines, {"bank-conflict"}},
-      {"pad-flat", pad_flat_arrays, whole, {"bank-conflict"}},
-      {"swizzle-shared", swizzle_shared_arrays, whole, {"bank-conflict"}},
-      {"grid-constant", make_grid_constant, lines, {"local-array"}},
-      {"static-table", share_local_table, lines, {"local-array"}},
-      {"recompute-table", recompute_local_table, whole, {"local-array"}},
-      {"unroll-array", unroll_over_local_array, whole, {"local-array"}},
-      {"inline", inline_functions, lines, {"call-overhead", "local-array"}},
-      {"direct-calls", call_directly, whole, {"call-overhead"}},
-      {"launch-bounds", set_launch_bounds, lines, {"register-spill", "low-occupancy"}},
-      {"dynamic-shared", size_shared_array_at_launch, whole, {"low-occupancy"}},
-      {"stage-constants", stage_constant_tables, whole, {"constant-divergence"}},
-      {"unroll-less", unroll_less, lines, {"instruction-cache", "register-spill"}},
-      {"array-to-shared", move_array_to_shared, whole, {"local-array"}},
-      {"register-sum", accumulate_in_register, whole, {"redundant-traffic"}},
-      {"restrict", restrict_pointers, lines, {"redundant-traffic", "loads-in-flight"}},
-      {"loads-in-flight", keep_loads_in_flight, lines, {"loads-in-flight"}},
-      {"accumulators", split_accumulator, whole, {"dependency-chain"}},
-      {"polynomial", split_polynomial, whole, {"dependency-chain"}},
-      {"unroll", unroll_more, lines, {"loads-in-flight", "dependency-chain", "local-array"}},
-      {"align-structure", align_structures, lines, {"narrow-access", "uncoalesced-global"}},
-      {"native-atomics", use_native_atomics, whole, {"emulated-atomic", "atomic-contention"}},
-      {"pair-atomics", pair_half_atomics, whole, {"emulated-atomic"}},
-      {"combine-atomics", combine_atomics, whole, {"atomic-contention"}},
-      {"private-bins", count_in_private_bins, whole, {"atomic-contention"}},
-      {"private-bins-in-loop", count_in_fewer_blocks, whole, {"atomic-contention"}},
-      {"weaker-ordering", weaken_ordering, whole, {"memory-fence"}},
-      {"shuffle-reduction", reduce_by_shuffles, whole, {"barrier-stall", "divergence", "bank-conflict"}},
-      {"shuffle-scan", scan_by_shuffles, whole, {"barrier-stall"}},
-      {"serial-to-warp", give_serial_part_to_warp, whole, {"barrier-stall", "divergence"}},
-      {"serial-scan", give_serial_scan_to_warp, whole, {"barrier-stall", "divergence"}},
-      {"swap-axes", swap_axes, whole, {"uncoalesced-global", "redundant-traffic", "bank-conflict"}},
-      {"swap-digits", swap_digits, whole, {"uncoalesced-global"}},
-      {"transpose-tile", transpose_through_tile, whole, {"uncoalesced-global"}},
-      {"interleave", interleave_chunks, whole, {"uncoalesced-global", "bank-conflict"}},
-      {"warp-per-row", give_rows_to_warps, whole, {"uncoalesced-global", "grid-underfill"}},
-      {"vectorise", vectorise, whole, {"narrow-access", "loads-in-flight", "thread-coarsening", "uncoalesced-global"}},
-      {"coarsen", coarsen, whole, {"thread-coarsening", "redundant-traffic"}},
-      {"merge-threads", merge_threads, whole, {"redundant-traffic", "thread-coarsening", "barrier-stall"}},
-      {"merge-threads-padded", merge_threads_and_pad, whole, {"redundant-traffic", "thread-coarsening"}},
-      {"tensor-cores", multiply_on_tensor_cores, whole, {"no-tensor-cores"}},
-      {"binary-search", search_by_halves, whole, {"hot-spot"}},
-      {"group-branches", group_threads_by_branch, whole, {"divergence"}},
-      {"sort-threads", sort_threads_by_branch, whole, {"divergence"}},
-      {"wider-grid", widen_grid, whole, {"grid-underfill", "loads-in-flight"}},
-      {"split-loop", split_loop_over_grid, whole, {"grid-underfill"}},
-      {"block-size", resize_blocks, whole, {"low-occupancy", "grid-underfill", "uncoalesced-global"}},
-      {"cut-blocks", cut_blocks, whole, {"grid-underfill"}},
-      {"stack-blocks", stack_blocks, whole, {"low-occupancy", "thread-coarsening"}},
-      {"grid-loop", loop_over_grid, whole, {"empty-blocks", "thread-coarsening"}},
-      {"usual-arguments", fix_usual_arguments, lines, {"local-array", "slow-math"}}};
+  static const std::vector<Edit> kEdits{{"float-maths", use_floats, lines},
+                                        {"cheaper-maths", use_cheaper_maths, lines},
+                                        {"integer-division", divide_by_multiplying, lines},
+                                        {"pad-shared", pad_shared_arrays, lines},
+                                        {"pad-flat", pad_flat_arrays, whole},
+                                        {"swizzle-shared", swizzle_shared_arrays, whole},
+                                        {"grid-constant", make_grid_constant, lines},
+                                        {"static-table", share_local_table, lines},
+                                        {"recompute-table", recompute_local_table, whole},
+                                        {"unroll-array", unroll_over_local_array, whole},
+                                        {"inline", inline_functions, lines},
+                                        {"direct-calls", call_directly, whole},
+                                        {"launch-bounds", set_launch_bounds, lines},
+                                        {"dynamic-shared", size_shared_array_at_launch, whole},
+                                        {"stage-constants", stage_constant_tables, whole},
+                                        {"unroll-less", unroll_less, lines},
+                                        {"array-to-shared", move_array_to_shared, whole},
+                                        {"register-sum", accumulate_in_register, whole},
+                                        {"restrict", restrict_pointers, lines},
+                                        {"loads-in-flight", keep_loads_in_flight, lines},
+                                        {"accumulators", split_accumulator, whole},
+                                        {"polynomial", split_polynomial, whole},
+                                        {"unroll", unroll_more, lines},
+                                        {"align-structure", align_structures, lines},
+                                        {"native-atomics", use_native_atomics, whole},
+                                        {"pair-atomics", pair_half_atomics, whole},
+                                        {"combine-atomics", combine_atomics, whole},
+                                        {"private-bins", count_in_private_bins, whole},
+                                        {"private-bins-in-loop", count_in_fewer_blocks, whole},
+                                        {"weaker-ordering", weaken_ordering, whole},
+                                        {"shuffle-reduction", reduce_by_shuffles, whole},
+                                        {"shuffle-scan", scan_by_shuffles, whole},
+                                        {"serial-to-warp", give_serial_part_to_warp, whole},
+                                        {"serial-scan", give_serial_scan_to_warp, whole},
+                                        {"swap-axes", swap_axes, whole},
+                                        {"swap-digits", swap_digits, whole},
+                                        {"transpose-tile", transpose_through_tile, whole},
+                                        {"interleave", interleave_chunks, whole},
+                                        {"interleave-range", interleave_ranges, whole},
+                                        {"share-loop", share_common_loops, whole},
+                                        {"block-width", widen_blocks, whole},
+                                        {"block-constant", raise_block_constant, whole},
+                                        {"warp-per-row", give_rows_to_warps, whole},
+                                        {"vectorise", vectorise, whole},
+                                        {"coarsen", coarsen, whole},
+                                        {"merge-threads", merge_threads, whole},
+                                        {"merge-threads-padded", merge_threads_and_pad, whole},
+                                        {"tensor-cores", multiply_on_tensor_cores, whole},
+                                        {"binary-search", search_by_halves, whole},
+                                        {"group-branches", group_threads_by_branch, whole},
+                                        {"sort-threads", sort_threads_by_branch, whole},
+                                        {"wider-grid", widen_grid, whole},
+                                        {"split-loop", split_loop_over_grid, whole},
+                                        {"block-size", resize_blocks, whole},
+                                        {"cut-blocks", cut_blocks, whole},
+                                        {"stack-blocks", stack_blocks, whole},
+                                        {"grid-loop", loop_over_grid, whole},
+                                        {"usual-arguments", fix_usual_arguments, lines}};
   return kEdits;
 }
 
@@ -163,19 +165,19 @@ void Offers::add(const Rewrite& rewrite, Change change) {
   changes.push_back(std::move(change));
 }
 
-std::vector<Change> propose_changes(const Kernel& kernel, const std::vector<std::string>& categories) {
+std::vector<Change> propose_changes(const Kernel& kernel, const std::vector<std::string>& rules) {
   const std::optional<std::string> plain = plain_form(kernel);
   Offers offers;
   std::set<std::string> asked;
-  for (const std::string& category : categories) {
-    for (const Edit& edit : all_edits()) {
-      if (std::ranges::count(edit.categories, category) == 0 || !asked.insert(edit.name).second) continue;
+  for (const std::string& rule : rules) {
+    for (const std::string& name : edits_answering(rule)) {
+      const auto edit = std::ranges::find(all_edits(), name, &Edit::name);
+      if (edit == all_edits().end() || !asked.insert(name).second) continue;
       std::size_t next = offers.changes.size();
-      add_offers(edit, kernel, plain, offers);
+      add_offers(*edit, kernel, plain, offers);
       for (; next < offers.changes.size(); ++next) {
         Change& change = offers.changes[next];
-        change.edit = edit.name;
-        change.category = category;
+        change.edit = name;
         mind_shared_limit(kernel, change);
         mind_named_reals(kernel, change);
         if (!kernel.hidden.empty()) change.effect = std::max(change.effect, Effect::none_if_tried);
@@ -185,14 +187,22 @@ std::vector<Change> propose_changes(const Kernel& kernel, const std::vector<std:
   return std::move(offers.changes);
 }
 
-std::vector<std::string> editable_categories() {
-  std::vector<std::string> categories;
-  for (const Edit& edit : all_edits()) {
-    for (const std::string& category : edit.categories) {
-      if (std::ranges::count(categories, category) == 0) categories.push_back(category);
+std::vector<Change> propose_under_usual_path(const Kernel& general, const std::vector<std::string>& rules) {
+  std::vector<Change> changes;
+  for (Change& change : propose_changes(general, rules)) {
+    if (!change.general_source.empty()) continue;
+    for (Change& over : offers_after(change, general, fix_usual_arguments)) {
+      change.general_source = std::exchange(change.source, std::move(over.source));
+      changes.push_back(change);
     }
   }
-  return categories;
+  return changes;
+}
+
+std::vector<std::string> edit_names() {
+  std::vector<std::string> names;
+  std::ranges::transform(all_edits(), std::back_inserter(names), &Edit::name);
+  return names;
 }
 
 }  // namespace krnopt::fix

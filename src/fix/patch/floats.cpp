@@ -36,22 +36,30 @@ bool is_computed_with(const Node& literal) {
 
 bool is_double_constant(const Node& name) {
   static const RE2 kOfLibrary{R"(M_(PI|E|LN2|LN10|LOG2E|LOG10E|SQRT2|SQRT1_2|PI_[24]|[12]_PI|2_SQRTPI))"};
-  return RE2::FullMatch(name.str(), kOfLibrary) ||
-         RE2::FullMatch(std::string{trim(macro_named(name)["value"].text)}, double_literal());
+  const Node& macro = macro_named(name);
+  if (!macro.is("preproc_def")) return RE2::FullMatch(name.str(), kOfLibrary);
+  const Tree tree{"int value = " + macro["value"].str() + "\n;"};
+  const Node& value = tree.root().part(0)["declarator"]["value"];
+  const auto is_literal = [](const Node* one) { return RE2::FullMatch(one->str(), double_literal()); };
+  const auto is_known = [](const Node* one) { return RE2::FullMatch(one->str(), kOfLibrary); };
+  return !value.is("binary_expression") && (std::ranges::any_of(value.find("number_literal"), is_literal) ||
+                                            std::ranges::any_of(value.find("identifier"), is_known));
 }
 
 // A parameter of the kernel or a variable of the file, whose own type must stay.
 bool reads_outer_double(const Node& name, const Kernel& kernel) {
   const Variable variable = variable_named(name);
   const bool is_outside = !variable.is_local() || (variable.is_parameter() && kernel.definition->holds(name));
-  return variable.plain == "double" && is_outside && !variable.has("__shared__") && !is_changed(access_of(name)) &&
-         (variable.is_scalar() || !indices_of(name).empty());
+  const Variable element = element_named(access_of(name));
+  return element.plain == "double" && is_outside && !variable.has("__shared__") && !is_changed(access_of(name)) &&
+         (element.is_scalar() || access_of(name).is("subscript_expression"));
 }
 
 // With `everywhere`, also in statements that name a double.
 void narrow_maths(const Kernel& kernel, Rewrite& rewrite, bool everywhere) {
   constexpr auto kFunctions =
-      "a?(sin|cos|tan)h?|atan2|exp(2|m1)?|log(2|10|1p)?|pow|r?sqrt|cbrt|erfc?|f(abs|min|max|mod)|floor|ceil|hypot";
+      "a?(sin|cos|tan)h?|atan2|exp(2|10|m1)?|log(2|10|1p)?|pow|r?sqrt|r?cbrt|erfc?|f(abs|min|max|mod|ma)|"
+      "floor|ceil|round|rint|trunc|copysign|r?hypot|(sin|cos)pi|[lt]gamma|normcdf";
   const auto is_meant = [&](const Node& node) { return everywhere || !names_a_double(statement_of(node)); };
   for (const Node* literal : kernel.find("number_literal")) {
     if (!RE2::FullMatch(literal->str(), double_literal()) || !is_meant(*literal) || !is_computed_with(*literal))

@@ -60,6 +60,33 @@ bool goes_into_sizes(const Node& expression, const LaunchSite& site, const Kerne
          });
 }
 
+bool is_in_loop(const Node& node) {
+  return std::ranges::any_of(std::array{"for_statement", "for_range_loop", "while_statement", "do_statement"},
+                             [&](const char* kind) { return static_cast<bool>(node.enclosing(kind)); });
+}
+
+// Whether no loop of the host's sets anything that it is made of, here or in the one caller of each function on the
+// way.
+bool is_settled(const Node& expression, int depth = 0) {
+  constexpr int kLongestChain = 6;
+  return depth < kLongestChain && std::ranges::all_of(expression.find("identifier"), [&](const Node* name) {
+           const Variable variable = variable_named(*name);
+           const auto is_reset = [](const Node* use) { return is_changed(access_of(*use)) && is_in_loop(*use); };
+           if (!variable) return !is_in_loop(*name) || name->field == "function" || constant_of(*name);
+           if (std::ranges::any_of(variable.uses(), is_reset)) return false;
+           const Node& function = variable.declaration->enclosing("function_definition");
+           if (!variable.is_parameter() || function_name(function).text == "main")
+             return is_settled(*variable.value, depth + 1);
+           const std::vector<Variable> parameters = parameters_of(function);
+           const auto position = std::ranges::find(parameters, variable.identifier, &Variable::identifier);
+           Nodes calls = name->file().find("call_expression", function_name(function).text);
+           std::erase_if(calls,
+                         [&](const Node* call) { return callee_of(*call).text != function_name(function).text; });
+           return calls.size() == 1 && position != parameters.end() &&
+                  is_settled((*calls[0])["arguments"].part(position - parameters.begin()), depth + 1);
+         });
+}
+
 }  // namespace
 
 std::string Ratio::of(const std::string& size) const {
@@ -151,6 +178,22 @@ std::optional<long long> value_at_launches(const Variable& parameter, const Kern
   const auto value = value_at(kernel.launches[0]);
   const auto agrees = [&](const LaunchSite& site) { return value_at(site) == value; };
   return std::ranges::all_of(kernel.launches, agrees) ? value : std::nullopt;
+}
+
+std::optional<long long> usual_value(const Variable& parameter, const Kernel& kernel) {
+  if (const auto value = value_at_launches(parameter, kernel)) return value;
+  const std::vector<Variable> parameters = parameters_of(*kernel.definition);
+  const std::size_t position =
+      std::ranges::find(parameters, parameter.identifier, &Variable::identifier) - parameters.begin();
+  if (position == parameters.size() || parameters.size() != kernel.setting.arguments.size() ||
+      kernel.launches.empty() || !parameter.is_scalar() || !is_integer_type(parameter.plain) ||
+      kernel.setting.arguments[position] < 0)
+    return std::nullopt;
+  const auto passes_it = [&](const LaunchSite& site) {
+    return site.argument(position).text == kernel.launches[0].argument(position).text &&
+           is_settled(site.argument(position));
+  };
+  return std::ranges::all_of(kernel.launches, passes_it) ? kernel.setting.arguments[position] : std::nullopt;
 }
 
 bool grid_follows_bound(const Kernel& kernel, const ElementKernel& element, std::size_t axis) {

@@ -45,6 +45,8 @@ void require_short_grid(const Kernel& kernel, Rewrite& rewrite, std::size_t axis
 std::optional<std::size_t> free_axis(const Kernel& kernel);
 // The whole number that all launches pass for one of the kernel's parameters.
 std::optional<long long> value_at_launches(const Variable& parameter, const Kernel& kernel);
+// That, or else what it was in the run, where the host's code gives no sign of varying it. Only for a guarded path.
+std::optional<long long> usual_value(const Variable& parameter, const Kernel& kernel);
 // Whether every launch works its size along the axis out from the guard's bound. One that takes a chunk at a time does
 // not, and a grid that is rounded up would then do some elements twice.
 bool grid_follows_bound(const Kernel& kernel, const ElementKernel& element, std::size_t axis);

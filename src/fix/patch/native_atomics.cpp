@@ -1,4 +1,6 @@
 // Atomics that are loops of compare-and-swap, by the user's code or by the compiler's.
+#include <re2/re2.h>
+
 #include "base/text.hpp"
 #include "fix/patch/edits.hpp"
 
@@ -62,12 +64,59 @@ bool replace_half_function(const Node& function, Rewrite& rewrite) {
   return true;
 }
 
+// "Add", "Max" or "Min", where a function of a place and a value does no other arithmetic around its swap.
+std::string purpose_of(const Node& function, const Variable& value) {
+  const Node& body = function["body"];
+  const auto count = [&](std::string_view sign) { return body.find(sign).size(); };
+  const auto is_plumbing = [](const Node* call) {
+    static const RE2 kName{R"(atomicCAS|\w+_as_\w+|\w+_cast|f?(max|min)f?)"};
+    return RE2::FullMatch(callee_of(*call).str(), kName);
+  };
+  const auto is_product = [](const Node* one) { return (*one)["operator"].text.find_first_of("*/%^-") == 0; };
+  const auto is_compared = [](const Node* one) { return (*one)["operator"].text.find_first_of("<>") == 0; };
+  const Nodes operations = body.find("binary_expression");
+  if (stores_in(body) || calls_to(body, "atomicCAS").size() != 1 || value.changes() ||
+      std::ranges::any_of(operations, is_product) || !std::ranges::all_of(body.find("call_expression"), is_plumbing) ||
+      !body.find("number_literal").empty())
+    return "";
+  const bool chooses = std::ranges::any_of(operations, is_compared) || mentions(body, "f?(max|min)f?");
+  if (!chooses) return count("+") == 1 ? "Add" : "";
+  const bool is_most = mentions(function, "(?i).*max.*");
+  return count("+") == 0 && is_most != mentions(function, "(?i).*min.*") ? (is_most ? "Max" : "Min") : "";
+}
+
+// For `T name(T* place, T value)` with any form of loop, where no caller looks at the result.
+bool replace_swapping_function(const Node& function, Rewrite& rewrite) {
+  const std::vector<Variable> parameters = parameters_of(function);
+  const Node& name = function_name(function);
+  const auto drops_result = [&](const Node* use) { return use == &name || stands_alone(use->parent()); };
+  if (!is_device_function(function) || parameters.size() != 2 || parameters[0].pointers != 1 ||
+      !parameters[1].is_scalar() || parameters[0].plain != parameters[1].plain ||
+      !std::ranges::all_of(mentions_of(function.file(), name.text), drops_result))
+    return false;
+  const Variable& value = parameters[1];
+  const std::string purpose = purpose_of(function, value);
+  const bool is_whole = is_integer_type(value.plain) && size_of_type(value.plain) == 4;
+  if (purpose.empty() || !(is_whole || value.plain == "float" || (value.plain == "double" && purpose == "Add")))
+    return false;
+  const Nodes statements = statements_of(function["body"]);
+  rewrite.replace(function["type"], "void");
+  rewrite.replace(*statements.front(), *statements.back(),
+                  is_whole || purpose == "Add"
+                      ? fmt::format("atomic{}({}, {});", purpose, parameters[0].name, value.name)
+                      : fmt::format("if (!isnan({})) {};", value.name,
+                                    float_extreme(parameters[0].name, *value.identifier, purpose == "Max")));
+  return true;
+}
+
 }  // namespace
 
 void use_native_atomics(const Kernel& kernel, Offers& offers) {
   Rewrite rewrite{*kernel.definition};
   for (const Node* swap : kernel.calls("atomicCAS")) {
-    if (!replace_swap_loop(*swap, rewrite)) replace_half_function(swap->enclosing("function_definition"), rewrite);
+    const Node& function = swap->enclosing("function_definition");
+    if (!replace_swap_loop(*swap, rewrite) && !replace_half_function(function, rewrite))
+      replace_swapping_function(function, rewrite);
   }
   offers.add(rewrite, {"use the GPU's own atomic in place of a loop of compare-and-swap", Effect::reorders,
                        "a place that takes a minimum or a maximum does not start as NaN"});

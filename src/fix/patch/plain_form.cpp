@@ -69,6 +69,83 @@ void spell_out_groups(const Kernel& kernel, Rewrite& rewrite) {
   }
 }
 
+// `int i{value};`, in a kernel that writes its index so.
+void open_braces(const Kernel& kernel, Rewrite& rewrite) {
+  std::vector<Variable> braced = variables_in(kernel.body());
+  std::erase_if(braced, [](const Variable& one) {
+    return !one.value->is("initializer_list") || one.value->parts().size() != 1 || !one.extents.empty() ||
+           !(one.pointers > 0 || one.type == "auto" || size_of_type(one.plain)) ||
+           one.identifier->end() != one.value->begin || std::isdigit(one.plain.back()) != 0;
+  });
+  if (std::ranges::none_of(braced, [](const Variable& one) { return mentions(*one.value, kThreadNames); })) return;
+  for (const Variable& one : braced) {
+    rewrite.replace(one.value->children.front(), " = ");
+    rewrite.replace(one.value->children.back(), "");
+  }
+}
+
+// An index that the guards before it write out goes above them.
+void lift_above_guards(const Kernel& kernel, Rewrite& rewrite) {
+  const Nodes statements = statements_of(kernel.body());
+  const auto work = std::ranges::find_if(statements, [](const Node* one) { return !is_early_return(*one); });
+  for (auto next = work; next != statements.end() && (*next)->is("declaration"); ++next) {
+    const std::vector<Variable> variables = variables_of(**next);
+    Nodes written;
+    for (const Node* sum : variables.size() == 1 ? kernel.body().find("binary_expression", "blockIdx") : Nodes{}) {
+      const auto is_same = [&](std::size_t axis) {
+        return is_thread_number(*sum, kernel, axis) && is_thread_number(*variables[0].value, kernel, axis);
+      };
+      if (sum->begin < (*work)->begin && (is_same(0) || is_same(1))) written.push_back(sum);
+    }
+    if (written.empty() || !is_integer_type(variables[0].plain)) continue;
+    rewrite.surround(*statements.front(), (*next)->str(), "");
+    rewrite.remove(**next);
+    for (const Node* sum : written) rewrite.replace(*sum, variables[0].name);
+  }
+}
+
+// Several guards in a row become one.
+void join_guards(const Kernel& kernel, Rewrite& rewrite) {
+  const Nodes statements = statements_of(kernel.body());
+  const auto is_guard = [](const Node* one) {
+    return is_early_return(*one) && !condition_of(*one).is("conditional_expression");
+  };
+  const auto first = std::ranges::find_if(statements, is_guard);
+  for (auto next = first; next != statements.end() && is_guard(*next); ++next) {
+    if (next == first) continue;
+    rewrite.suffix(condition_of(**first), " || " + condition_of(**next).str());
+    rewrite.remove(**next);
+  }
+}
+
+// `int i; ... i = value;`, where that is the first use and the only assignment. It is worth its lines only for an
+// index.
+void declare_where_set(const Kernel& kernel, Rewrite& rewrite) {
+  const auto is_set_once = [&](const Variable& one) {
+    const Nodes uses = one.uses();
+    return one.is_scalar() && !*one.value && one.declaration->children[0].field == "type" && !uses.empty() &&
+           uses[0]->field == "left" && uses[0]->parent()["operator"].text == "=" && stands_alone(uses[0]->parent()) &&
+           statement_of(*uses[0]).above == &kernel.body() &&
+           std::ranges::count_if(uses, [](const Node* use) { return is_changed(*use); }) == 1;
+  };
+  const auto is_index = [&](const Variable& one) {
+    return is_set_once(one) && mentions(one.uses()[0]->parent(), kThreadNames);
+  };
+  if (std::ranges::none_of(variables_in(kernel.body()), is_index)) return;
+  for (const Node* declaration : statements_of(kernel.body())) {
+    const std::vector<Variable> variables = variables_of(*declaration);
+    std::vector<std::string> staying;
+    for (const Variable& one : variables) {
+      const auto written =
+          std::ranges::find_if(declaration->children, [&](const Node& part) { return part.holds(*one.identifier); });
+      is_set_once(one) ? rewrite.prefix(*one.uses()[0], one.type + " ") : staying.push_back(written->str());
+    }
+    if (staying.size() == variables.size()) continue;
+    staying.empty() ? rewrite.remove(*declaration)
+                    : rewrite.replace(*declaration, variables[0].type + " " + join(staying, ", ") + ";");
+  }
+}
+
 // `T i = start; while (test) { ...; step; }`, or a `for` whose counter is declared before it.
 void gather_loop_head(const Node& loop, Rewrite& rewrite) {
   const bool is_while = loop.is("while_statement");
@@ -217,8 +294,9 @@ std::optional<std::string> plain_form(const Kernel& kernel) {
   std::optional<std::string> text;
   std::optional<Tree> tree;
   std::optional<Kernel> current = kernel;
-  for (const auto step : {inline_index_functions, spell_out_groups, gather_loop_heads, straighten_loop_heads,
-                          index_pointers, name_member_arrays, name_index, drop_last_return, sink_below_guard}) {
+  for (const auto step : {open_braces, lift_above_guards, join_guards, declare_where_set, inline_index_functions,
+                          spell_out_groups, gather_loop_heads, straighten_loop_heads, index_pointers,
+                          name_member_arrays, name_index, drop_last_return, sink_below_guard}) {
     Rewrite rewrite{*current->definition};
     step(*current, rewrite);
     auto changed = rewrite.result();

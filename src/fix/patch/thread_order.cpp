@@ -8,35 +8,37 @@ namespace krnopt::fix {
 namespace {
 
 // In the kernel and at its launches.
-void swap_builtins(const Kernel& kernel, bool of_grid, Rewrite& rewrite) {
-  for (const std::string name : {of_grid ? "blockIdx" : "threadIdx", of_grid ? "gridDim" : "blockDim"}) {
-    for (const Node* use : uses_of_builtin(kernel.body(), name + ".x")) rewrite.replace((*use)["field"], "y");
-    for (const Node* use : uses_of_builtin(kernel.body(), name + ".y")) rewrite.replace((*use)["field"], "x");
+void swap_builtins(const Kernel& kernel, std::size_t axis, bool of_grid, Rewrite& rewrite) {
+  for (const auto* name : {of_grid ? "blockIdx" : "threadIdx", of_grid ? "gridDim" : "blockDim"}) {
+    for (const Node* use : uses_of_builtin(kernel.body(), along(name, 0))) rewrite.replace(*use, along(name, axis));
+    for (const Node* use : uses_of_builtin(kernel.body(), along(name, axis))) rewrite.replace(*use, along(name, 0));
   }
   for (const LaunchSite& site : kernel.launches) {
     const Sizes& sizes = of_grid ? site.grid : site.block;
-    const bool is_square = sizes.constants[0] && sizes.constants[0] == sizes.constants[1];
-    if (!is_square) rewrite.replace(*sizes.node, sizes_text({sizes.axes[1], sizes.axes[0], sizes.axes[2]}));
+    std::array<std::string, 3> axes = sizes.axes;
+    std::swap(axes[0], axes[axis]);
+    if (!sizes.constants[0] || sizes.constants[0] != sizes.constants[axis])
+      rewrite.replace(*sizes.node, sizes_text(axes));
   }
 }
 
-void offer_swap(const Kernel& kernel, bool threads, bool blocks, Offers& offers) {
+// Of x with another axis.
+void offer_swap(const Kernel& kernel, std::size_t axis, bool threads, bool blocks, Offers& offers) {
   const auto& shape = kernel.setting.shape;
-  if (blocks && (!shape || shape->grid[0] > kTallestGrid || uses_of_builtin(kernel.body(), "blockIdx.y").empty()))
+  if (blocks &&
+      (!shape || shape->grid[0] > kTallestGrid || uses_of_builtin(kernel.body(), along("blockIdx", axis)).empty()))
     return;
   Rewrite rewrite{*kernel.definition};
-  if (threads) swap_builtins(kernel, false, rewrite);
-  if (blocks) swap_builtins(kernel, true, rewrite);
+  if (threads) swap_builtins(kernel, axis, false, rewrite);
+  if (blocks) swap_builtins(kernel, axis, true, rewrite);
   if (blocks) require_short_grid(kernel, rewrite, 0);
   const auto reshape = [=](protocol::Shape launch) {
-    if (threads) std::swap(launch.block[0], launch.block[1]);
-    if (blocks) std::swap(launch.grid[0], launch.grid[1]);
+    if (threads) std::swap(launch.block[0], launch.block[axis]);
+    if (blocks) std::swap(launch.grid[0], launch.grid[axis]);
     return launch;
   };
-  offers.add(rewrite, {fmt::format("swap x and y of the {}", threads && blocks ? "threads and the blocks"
-                                                             : threads         ? "threads"
-                                                                               : "blocks"),
-                       Effect::none, "", reshape});
+  const char* whose = threads && blocks ? "threads and the blocks" : threads ? "threads" : "blocks";
+  offers.add(rewrite, {fmt::format("swap x and {} of the {}", "xyz"[axis], whose), Effect::none, "", reshape});
 }
 
 // Each index moves to the other axis, and the grid is counted again for blocks that are a warp wide or more.
@@ -142,10 +144,14 @@ void swap_axes(const Kernel& kernel, Offers& offers) {
   if (!kernel.owns_launches || !kernel.is_self_contained()) return;
   offer_new_grid(kernel, offers);
   if (!uses_of_builtin(kernel.body(), "threadIdx.y").empty() && !knows_its_lanes(kernel)) {
-    offer_swap(kernel, true, true, offers);
-    offer_swap(kernel, true, false, offers);
+    offer_swap(kernel, 1, true, true, offers);
+    offer_swap(kernel, 1, true, false, offers);
   }
-  if (!kernel.has_volatiles()) offer_swap(kernel, false, true, offers);
+  if (!kernel.has_volatiles()) offer_swap(kernel, 1, false, true, offers);
+  constexpr long long kDeepestBlock = 64;
+  if (asks_for(kernel, "threadIdx.z") && !knows_its_lanes(kernel) && kernel.block_threads() &&
+      kernel.launches[0].block.constants[0] <= kDeepestBlock)
+    offer_swap(kernel, 2, true, asks_for(kernel, "blockIdx.z"), offers);
 }
 
 // For `row = i % rows, column = i / rows`, where the column is what lies side by side in memory.

@@ -15,7 +15,13 @@ bool steers_code(const Variable& parameter, long long value) {
     const Node& loop = use->enclosing("for_statement");
     const bool is_tested = loop["condition"].holds(*use) || loop["initializer"].holds(*use) ||
                            (loop && use->enclosing("condition_clause"));
-    const bool is_passed_on = !functions_behind(use->parent().parent()).empty();
+    const bool is_passed_on = !functions_behind(use->parent().parent()).empty() ||
+                              (use->parent().kind.ends_with("_list") && use->parent().field == "value");
+    const Variable made = variable_named(use->enclosing("init_declarator")["declarator"]);
+    const bool makes_size = made.is_scalar() && is_integer_type(made.plain) &&
+                            made.identifier->begin > parameter.identifier->begin && !made.changes() &&
+                            !depends_on(*made.value, "threadIdx") && !depends_on(*made.value, "blockIdx");
+    if (makes_size && steers_code(made, value)) return true;
     return (use->field == "right" && (sign == "/" || sign == "%")) ||
            (value <= kLongestUnrolled && (is_tested || is_passed_on));
   });
@@ -48,7 +54,7 @@ $head {
   std::vector<std::string> constants;
   std::vector<std::string> arguments;
   for (const Variable& parameter : parameters_of(definition)) {
-    const auto value = value_at_launches(parameter, kernel);
+    const auto value = usual_value(parameter, kernel);
     const bool is_fixed = value && steers_code(parameter, *value);
     if (is_fixed) tests.push_back(fmt::format("{} == {}", parameter.name, *value));
     constants.push_back(is_fixed ? std::to_string(*value) : parameter.name);
@@ -70,7 +76,8 @@ $head {
                         {"arguments", join(arguments, ", ")}});
   rewrite.replace(definition.children[0], declarator["declarator"], "__device__ __forceinline__ void " + work);
   rewrite.declare_below(definition, general);
-  offers.add(rewrite, {"compile a path of its own for " + join(tests, " and ")});
+  offers.add(rewrite, {.description = "compile a path of its own for " + join(tests, " and "),
+                       .general_source = kernel.file().str()});
 }
 
 }  // namespace krnopt::fix

@@ -130,6 +130,16 @@ TypeNames type_names(const Node& kernel, const Setting& setting) {
   return meanings;
 }
 
+// A lambda of the caller's own, or an object, where none of the file's call operators knows of threads.
+bool calls_plain_object(const Node& call) {
+  const Variable object = variable_named(call["function"]);
+  Nodes operators = call.file().find("function_definition", "operator");
+  std::erase_if(operators, [](const Node* one) { return function_name(*one).squeezed() != "operator()"; });
+  const auto is_plain = [](const Node* one) { return !mentions(*one, kThreadNames) && has_only_plain_calls(*one); };
+  return object.value->is("lambda_expression") ||
+         (object && object.pointers == 0 && !operators.empty() && std::ranges::all_of(operators, is_plain));
+}
+
 // With no <<<...>>>, it calls a host function of the same name. The runtime's queries launch nothing either.
 bool is_in_plain_call(const Node& name) {
   static const RE2 kQuery{R"(cudaFunc[SG]et\w+|cudaOccupancy\w+)"};
@@ -200,7 +210,7 @@ bool Kernel::is_self_contained(const std::string& builtins) const {
     const Node& name = callee_of(*call);
     const auto defines_it = [&](const Node* function) { return function_name(*function).text == name.text; };
     return is_plain_function(*call) || RE2::FullMatch(name.str(), kKnown) || std::ranges::any_of(reached, defines_it) ||
-           macro_named(name);
+           macro_named(name) || calls_plain_object(*call);
   };
   const RE2 builtin{builtins};
   const auto is_taken_whole = [&](const Node* name) {

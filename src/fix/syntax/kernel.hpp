@@ -20,9 +20,10 @@ struct Setting {
   int multiprocessors = 0;
   std::optional<double> registers;  // Of a thread, before any edit.
   std::set<int> blamed_lines;
-  std::vector<std::string> parameter_types;  // As the compiler saw them, without qualifiers and stars.
-  bool is_declared_elsewhere = false;        // So files that are not in the text may launch it.
-  std::set<std::string> called_elsewhere;    // The functions that such files name.
+  std::vector<std::string> parameter_types;         // As the compiler saw them, without qualifiers and stars.
+  bool is_declared_elsewhere = false;               // So files that are not in the text may launch it.
+  std::set<std::string> called_elsewhere;           // The functions that such files name.
+  std::vector<std::optional<long long>> arguments;  // Of one launch that ran, each read as an integer.
 };
 
 // A kernel's definition, with the code that it calls and the places that launch it.

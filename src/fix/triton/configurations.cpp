@@ -57,8 +57,7 @@ TritonSearch TritonBuilder::search(const std::optional<protocol::Shape>& shape, 
                         .effect = Effect::reorders,
                         .assumes = built.value("assumes", ""),
                         .source = read_file(built.at("source").get<std::string>()),
-                        .edit = kTritonConfiguration,
-                        .category = "redundant-traffic"};
+                        .edit = kTritonConfiguration};
     built_[{change.source, shape.value_or(protocol::Shape{}).grid}] = built;
     search.changes.push_back(change);
   }
