@@ -114,7 +114,6 @@ class KernelFixer {
   std::vector<Change> edits_for(const Version& best, const trial::Trial& so_far) {
     if (so_far.candidates.empty()) findings_.insert(findings_.end(), so_far.findings.begin(), so_far.findings.end());
     std::vector<std::string> rules = rules_of(findings_);
-    std::ranges::copy(rules_of(best.judged.changes.added), std::back_inserter(rules));
     std::ranges::copy(answered_rules(), std::back_inserter(rules));
     const Change& last = best.changes.back();
     if (last.general_source.empty()) return changes_for(last.source, setting_for(best, so_far), rules, declined_);
@@ -184,6 +183,7 @@ class KernelFixer {
     const Clock::time_point began = Clock::now();
     trial::Options rounds = options_for(kernel_.kinds.front());
     rounds.sanitize = false;
+    rounds.compares_findings = writer_.has_value();
     rounds.next_round = [&](const trial::Trial& so_far) {
       if (so_far.candidates.empty()) {
         search_ends_ =
@@ -245,7 +245,10 @@ class KernelFixer {
                              fmt::join(kind.shape.grid, "x"), why_not(judged)));
         return std::nullopt;
       }
-      if (options.sanitize) confirmation_notes_ = tried.notes;
+      if (options.sanitize) {
+        confirmation_notes_ = tried.notes;
+        fixed_ = judged.changes.fixed;
+      }
       if (!trial::is_correct(judged.verdict)) {
         confirmation_notes_.push_back(fmt::format(
             "it differs from the original by up to {:.1g}, about as much as two runs of that do", judged.result.error));
@@ -284,7 +287,7 @@ class KernelFixer {
       const auto answers_it = [&](const AppliedEdit& edit) { return answers(edit.edit, finding); };
       const bool is_in_code = has_it(advise::findings_only_in(searched_.findings, {}));
       return finding.severity != Severity::error &&
-             (is_in_code ? has_it(version.judged.changes.fixed) : std::ranges::any_of(result_.edits, answers_it));
+             (is_in_code ? has_it(fixed_) : std::ranges::any_of(result_.edits, answers_it));
     });
   }
 
@@ -303,6 +306,7 @@ class KernelFixer {
   trial::Trial searched_;
   std::string declined_;
   std::vector<std::string> confirmation_notes_;
+  std::vector<Finding> fixed_;  // In the code of the version that was confirmed last.
   std::size_t confirmed_kinds_ = 0;
 };
 

@@ -11,6 +11,7 @@ constexpr std::size_t kMostCandidatesInRound = 32;
 constexpr std::size_t kFewestInFirstRound = 8;
 constexpr double kChanceFactor = 2;     // One sample of the largest error says little of the next.
 constexpr double kNewBottleneck = 1.3;  // After such a gain, a change that did nothing may meet another limit.
+constexpr double kHopeless = 0.75;      // A change that leaves no more of the speed is not tried again.
 constexpr double kNever = std::numeric_limits<double>::infinity();
 constexpr auto kFastMath = "--use_fast_math";
 
@@ -92,10 +93,11 @@ void Search::take_verdicts(const trial::Trial& so_far) {
     const bool passes =
         gains && is_right(version, version.judged) &&
         (version.judged.verdict == trial::Verdict::faster || !trial::is_correct(version.judged.verdict));
-    retry_from_[version.changes.back().description] = passes ? 0
-                                                      : is_right(version, version.judged)
-                                                          ? kept_.back().speedups.back() * kNewBottleneck
-                                                          : kNever;
+    const bool may_gain_later =
+        is_right(version, version.judged) && version.speedups.back() > kept_.back().speedups.back() * kHopeless;
+    retry_from_[version.changes.back().description] = passes           ? 0
+                                                      : may_gain_later ? kept_.back().speedups.back() * kNewBottleneck
+                                                                       : kNever;
     if (passes && (best == nullptr || is_better(version, *best))) best = &version;
     if (gains && !passes && version.judged.verdict == trial::Verdict::less_precise &&
         (!rougher_ || is_better(version, *rougher_)))

@@ -84,6 +84,7 @@ class TrialRun {
     }
     try {
       pending.built = choose_kernel(pending.candidate, pending.build.get(), trial_.launch, original_->variables);
+      if (!options_.compares_findings) return;
       pending.findings =
           in_background([this, built = *pending.built] { return findings_of(built, judge_, options_.build.target); });
     } catch (const InputError& error) {
@@ -112,7 +113,7 @@ class TrialRun {
     for (const PendingCandidate& pending : pending_ | std::views::drop(trial_.candidates.size())) {
       JudgedCandidate judged = judge_candidate(pending.candidate, *pending.result, trial_.original);
       judged.made_by_krnopt = trial_.candidates.size() >= options_.candidates.size();
-      if (judged.gain && original_->findings && pending.findings.get()) {
+      if (judged.gain && original_->findings && pending.findings.valid() && pending.findings.get()) {
         judged.changes.fixed = advise::findings_only_in(*original_->findings, *pending.findings.get());
         judged.changes.added = advise::findings_only_in(*pending.findings.get(), *original_->findings);
       }

@@ -62,6 +62,7 @@ struct Options {
   bool cold_cache = false;
   bool counters = true;
   bool sanitize = true;
+  bool compares_findings = true;  // It takes half as long as compiling.
   double hang_seconds = 0;
   double timing_seconds = 10;  // At most, for each round.
   std::optional<double> timeout_seconds;
