@@ -99,6 +99,7 @@ std::vector<EditCase> edit_cases() {
       {"cheaper-maths", "out[0] = in[1] / sqrtf(in[0]);", "in[1] * rsqrtf(in[0])"},
       {"cheaper-maths", "const float d = in[0];\n  for (int j = 0; j < n; ++j) out[j] = in[j] / d;",
        "in[j] * (1.0f / d)"},
+      {"cheaper-maths", "out[0] = sinf(in[0]) * expf(in[1]);", "= sinf(in[0]) * __expf(in[1])"},
       {"cheaper-maths", "out[0] = sinf(in[0]);", "__sinf(in[0])"},
       {"cheaper-maths", "const double x = in[0];\n  out[0] = pow(x, -3);", "(1.0 / (x * x * x))"},
       {"cut-blocks",

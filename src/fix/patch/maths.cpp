@@ -63,12 +63,16 @@ void multiply_by_reciprocals(const Kernel& kernel, Rewrite& rewrite) {
   }
 }
 
-void use_intrinsics(const Kernel& kernel, Rewrite& rewrite) {
-  for (const Node* call : kernel.calls("(sin|cos|tan|sincos|exp|exp10|log|log2|log10|pow)f?")) {
+void use_intrinsics_for(const std::string& functions, const Kernel& kernel, Rewrite& rewrite) {
+  for (const Node* call : kernel.calls("(" + functions + ")f?")) {
     const std::string name = callee_of(*call).str();
     if (!functions_behind(*call).empty() || (!name.ends_with('f') && !is_float((*call)["arguments"].part(0)))) continue;
     rewrite.replace((*call)["function"], "__" + name + (name.ends_with('f') ? "" : "f"));
   }
+}
+
+void use_intrinsics(const Kernel& kernel, Rewrite& rewrite) {
+  use_intrinsics_for("sin|cos|tan|sincos|exp|exp10|log|log2|log10|pow", kernel, rewrite);
 }
 
 void divide_quickly(const Kernel& kernel, Rewrite& rewrite) {
@@ -105,6 +109,15 @@ void use_cheaper_maths(const Kernel& kernel, Offers& offers) {
     Rewrite rewrite{*kernel.definition};
     apply(kernel, rewrite);
     offers.add(rewrite, {description, Effect::less_precise});
+  }
+  // One family may stay within the tolerance where all together do not.
+  for (const auto& [functions, family] : {std::pair{"exp|exp10", "exponentials"},
+                                          {"pow", "powers"},
+                                          {"log|log2|log10", "logarithms"},
+                                          {"sin|cos|tan|sincos", "angles"}}) {
+    Rewrite rewrite{*kernel.definition};
+    use_intrinsics_for(functions, kernel, rewrite);
+    offers.add(rewrite, {fmt::format("use the fast intrinsics for {}", family), Effect::less_precise});
   }
 }
 
