@@ -75,7 +75,7 @@ void open_braces(const Kernel& kernel, Rewrite& rewrite) {
   std::erase_if(braced, [](const Variable& one) {
     return !one.value->is("initializer_list") || one.value->parts().size() != 1 || !one.extents.empty() ||
            !(one.pointers > 0 || one.type == "auto" || size_of_type(one.plain)) ||
-           one.identifier->end() != one.value->begin || std::isdigit(one.plain.back()) != 0;
+           one.identifier->end() != one.value->begin || one.plain.find_last_of("234") + 1 == one.plain.size();
   });
   if (std::ranges::none_of(braced, [](const Variable& one) { return mentions(*one.value, kThreadNames); })) return;
   for (const Variable& one : braced) {

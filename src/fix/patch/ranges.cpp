@@ -19,7 +19,7 @@ std::optional<OwnRange> range_from(const Variable& start, const Kernel& kernel) 
   std::erase_if(terms, [](const Node* term) { return is_same_in_block(*term); });
   if (!start.is_scalar() || terms.size() != 1 || (*terms[0])["operator"].text != "*" || start.changes()) return {};
   for (const auto& [thread, length] : {std::pair{"left", "right"}, {"right", "left"}}) {
-    const OwnRange range{start, terms[0], &(*terms[0])[thread], &(*terms[0])[length]};
+    OwnRange range{start, terms[0], &(*terms[0])[thread], &(*terms[0])[length]};
     if ((is_builtin(*range.thread, "threadIdx.x") || is_thread_number(*range.thread, kernel)) &&
         is_same_in_block(*range.length))
       return range;
