@@ -109,11 +109,15 @@ rules:
       touched: ["min(footprint_bytes, 32 * ideal_sectors)", dram_bytes]
       # One block that meets at barriers over little data is most often a serial step, which no grid can share out.
       serial: grid_blocks == 1 && cooperates && splits_freely == 0 && touched < 1e6
+      # A sum loads each of its terms. A chain that loads next to nothing is a hash, a filter or a simulation.
+      recurs:
+        - >-
+          chain_time >= 0.55 && (load_issued + shared_load_issued < 0.08 || nonlinear_issued > 0.15 * floating_issued)
+          || dependency_wait >= 0.35 && nonlinear_issued > 0.15 * floating_issued
+        - 0
       # Nor can a walk be shared out, in which each step needs the last, once its items are spread as thinly as they can be.
       walks:
-        - >-
-          (chase_blamed >= 0.4 || ((dependency_wait >= 0.35 || chain_time >= 0.55) && nonlinear_issued > 0.15 * floating_issued))
-          && splits_freely == 0 && (sm_share >= 0.7 || (block_threads <= 32 && grid_blocks > 1))
+        - (chase_blamed >= 0.4 || recurs) && splits_freely == 0 && (sm_share >= 0.7 || (block_threads <= 64 && grid_blocks > 1))
         - 0
     leaves: {idle: 0, trips: filled, chain: filled, waiting: filled}
     when: filled < 0.7 && waves <= 1 && gain >= 1.05

@@ -109,8 +109,9 @@ rules:
     evidence: measured
     leaves: {l2: "max(dram_time / l2_time, 0.05)", slice: 0, l1: 0.25, trips: 0.1, waiting: 1 - data_wait}
     # Beside fences or atomics, or in a loop that does little else, a volatile load is a signal between threads.
+    # One whose address comes from the last is no repeat, and is kept out of L1 on purpose.
     when: >-
-      volatile_blamed >= 0.4 && rereads >= 3 && fence_issued + atomic_issued == 0
+      volatile_blamed >= 0.4 && chase_blamed < 0.4 && rereads >= 3 && fence_issued + atomic_issued == 0
       && (known(hot_loop_control) == 0 || hot_loop_control < 0.3)
     warn_when: gain >= 1.3
     rank: 2 * gain  # It is the cause of what the other entries see.
@@ -118,8 +119,8 @@ rules:
     message: volatile loads fetch the same data from L2 again and again, and bypass L1
     seen: warps wait for them {volatile_blamed:%} of the time
     change:
-      - unless another thread writes `{line_loaded}` during the launch, remove `volatile`, and read each value once into a register
-      - unless another thread writes the data during the launch, remove `volatile`, and read each value once into a register
+      - unless another thread writes `{line_loaded}` during the launch, remove `volatile` or __ldcg, and read each value once into a register
+      - unless another thread writes the data during the launch, remove `volatile` or __ldcg, and read each value once into a register
     page: redundant-traffic
     experiment: redundant-traffic
 
