@@ -116,7 +116,7 @@ __device__ __forceinline__ void score_list(ScorerShared& shared, const int* list
   float none[1]{};
   softmax.normalise(none);
   write_row_factors(shared.inverse_totals(), softmax);
-  named_barrier_arrive(2, 3 * kWarpgroupSize);
+  named_barrier_sync(2, 3 * kWarpgroupSize);  // Arriving would do, but racecheck then reports the adders' reads.
 }
 
 // An adder's thread copies 16 bytes of each of its panels, for four neighbouring tokens.
