@@ -26,18 +26,18 @@ __device__ __forceinline__ void write_choice(const TopK& p, int rank, Key key) {
   p.values[size_t{blockIdx.x} * p.k + rank] = p.scores[size_t{blockIdx.x} * p.columns + column];
 }
 
-// Calls `use` with each key of the block's row, keeping kLoads loads of each thread in flight.
+// Calls `use` with the keys of the block's row up to column `end`, keeping kLoads loads of each thread in flight.
 template <int kLoads, class Use>
-__device__ __forceinline__ void for_each_key(const TopK& p, Use use) {
+__device__ __forceinline__ void for_each_key(const TopK& p, int end, Use use) {
   const float* row = p.scores + size_t{blockIdx.x} * p.columns;
 #pragma unroll 1
-  for (int first = threadIdx.x; first < p.columns; first += kLoads * kThreads) {
+  for (int first = threadIdx.x; first < end; first += kLoads * kThreads) {
     float scores[kLoads];
 #pragma unroll
-    for (int i = 0; i < kLoads; ++i) scores[i] = first + i * kThreads < p.columns ? row[first + i * kThreads] : 0;
+    for (int i = 0; i < kLoads; ++i) scores[i] = first + i * kThreads < end ? row[first + i * kThreads] : 0;
 #pragma unroll
     for (int i = 0; i < kLoads; ++i) {
-      if (first + i * kThreads < p.columns) use(key_of(scores[i], first + i * kThreads));
+      if (first + i * kThreads < end) use(key_of(scores[i], first + i * kThreads));
     }
   }
 }
@@ -48,7 +48,7 @@ __global__ void __launch_bounds__(kThreads) repeated_maximum(TopK p) {
   Key last = ~Key{};
   for (int rank = 0; rank < p.k; ++rank) {
     Key best = 0;
-    for_each_key<4>(p, [&](Key key) { best = key < last ? max(best, key) : best; });
+    for_each_key<4>(p, p.columns, [&](Key key) { best = key < last ? max(best, key) : best; });
     best = lanes_max(best);
     if (lane_index() == 0) of_warp[rank % 2][threadIdx.x / kWarpSize] = best;
     __syncthreads();
@@ -94,36 +94,70 @@ __device__ __forceinline__ void sort_keys(Key* keys, int count) {
   }
 }
 
-// Radix selection: counts the keys by their leading digit, then by the next within the digit of the k-th key, until
-// few enough are left to sort in shared memory. That usually takes one or two passes, and a last one to gather them.
-template <int kLoads>
-__global__ void __launch_bounds__(kThreads) radix_select(TopK p) {
-  __shared__ int counts[kDigits], gathered;
-  __shared__ Key keys[kMostCandidates];
-  __shared__ Cut cut;
-  if (threadIdx.x == 0) cut = {0, 0, p.columns}, gathered = 0;
-  __syncthreads();
-  for (int unknown = 64; cut.candidates > kMostCandidates; unknown -= kDigitBits) {
-    const int shift = max(unknown - kDigitBits, 0);
-    const Key lowest = cut.lowest, span = ~Key{} >> (64 - unknown);
-    for (int digit = threadIdx.x; digit < kDigits; digit += kThreads) counts[digit] = 0;
+struct Selection {
+  int counts[kDigits], gathered;
+  Key keys[kMostCandidates];
+  Cut cut;
+
+  // Counts the keys before column `end` by their leading digit, then by the next within the digit of the k-th key,
+  // until at most `most` are left. That usually takes one or two passes.
+  template <int kLoads>
+  __device__ __forceinline__ void find_cut(const TopK& p, int end, int most) {
     __syncthreads();
-    for_each_key<kLoads>(p, [&](Key key) {
-      if (key - lowest <= span) atomicAdd(&counts[(key - lowest) >> shift], 1);
+    if (threadIdx.x == 0) cut = {0, 0, end}, gathered = 0;
+    __syncthreads();
+    for (int unknown = 64; cut.candidates > most; unknown -= kDigitBits) {
+      const int shift = max(unknown - kDigitBits, 0);
+      const Key lowest = cut.lowest, span = ~Key{} >> (64 - unknown);
+      for (int digit = threadIdx.x; digit < kDigits; digit += kThreads) counts[digit] = 0;
+      __syncthreads();
+      for_each_key<kLoads>(p, end, [&](Key key) {
+        if (key - lowest <= span) atomicAdd(&counts[(key - lowest) >> shift], 1);
+      });
+      __syncthreads();
+      if (threadIdx.x < kWarpSize) narrow(cut, counts, shift, p.k);
+      __syncthreads();
+    }
+  }
+
+  // Collects the whole row's keys from the cut up, and says whether there was room for them.
+  template <int kLoads>
+  __device__ __forceinline__ bool gather(const TopK& p) {
+    for_each_key<kLoads>(p, p.columns, [&, lowest = cut.lowest](Key key) {
+      if (key < lowest) return;
+      if (const int at = atomicAdd(&gathered, 1); at < kMostCandidates) keys[at] = key;
     });
     __syncthreads();
-    if (threadIdx.x < kWarpSize) narrow(cut, counts, shift, p.k);
-    __syncthreads();
+    return gathered <= kMostCandidates;
   }
-  const Key lowest = cut.lowest;
-  const int padded = 1 << (32 - __clz(cut.candidates - 1));
-  for (int at = cut.candidates + threadIdx.x; at < padded; at += kThreads) keys[at] = 0;
-  for_each_key<kLoads>(p, [&](Key key) {
-    if (key >= lowest) keys[atomicAdd(&gathered, 1)] = key;
-  });
-  __syncthreads();
-  sort_keys(keys, padded);
-  for (int rank = threadIdx.x; rank < p.k; rank += kThreads) write_choice(p, rank, keys[rank]);
+
+  __device__ __forceinline__ void write_largest(const TopK& p) {
+    const int padded = 1 << (32 - __clz(gathered - 1));
+    for (int at = gathered + threadIdx.x; at < padded; at += kThreads) keys[at] = 0;
+    __syncthreads();
+    sort_keys(keys, padded);
+    for (int rank = threadIdx.x; rank < p.k; rank += kThreads) write_choice(p, rank, keys[rank]);
+  }
+};
+
+// Radix selection: finds a cut above which few enough keys lie to sort in shared memory, and reads the row again to
+// gather them. The k-th key of any part of a row is also a bar that the row's k largest pass. So with kSampled the cut
+// comes from the first eighth, and the rest is read once. Where too many pass, as in a rising row, it starts over.
+template <int kLoads, bool kSampled>
+__global__ void __launch_bounds__(kThreads) radix_select(TopK p) {
+  constexpr int kParts = 8, kMostOfSample = kMostCandidates / kParts * 3 / 4;
+  __shared__ Selection selection;
+  bool sampled = kSampled && p.k <= kMostOfSample && p.columns > kMostCandidates;
+  for (bool done = false; !done; sampled = false) {
+    selection.find_cut<kLoads>(p, sampled ? p.columns / kParts : p.columns, sampled ? kMostOfSample : kMostCandidates);
+    done = selection.gather<kLoads>(p);
+  }
+  selection.write_largest(p);
+}
+
+__global__ void add_slope(float* scores, int columns) {
+  for (int column = threadIdx.x; column < columns; column += blockDim.x)
+    scores[size_t{blockIdx.x} * columns + column] += 16.0f * column / columns;
 }
 
 // A value's rank is the number of values that beat it. Most stop counting early.
@@ -148,9 +182,11 @@ KRNOPT_EXPERIMENT(e) {
   e.require(e.parameter("k") >= 1 && e.parameter("k") <= kMostChosen && e.parameter("k") <= e.shape(1),
             "k must be from 1 to 2048, and no more than the columns");
   const int rows = e.shape(0), columns = e.shape(1), k = e.parameter("k");
-  const float* scores = e.input<float>("scores", e.shape(0) * columns, lab::normal(0, 2));
+  float* scores = e.input<float>("scores", e.shape(0) * columns, lab::normal(0, 2));
   const auto values = e.output<float>("values", e.shape(0) * k, /*tolerance=*/0);
   const auto chosen = e.output<int>("columns", e.shape(0) * k);
+  if (e.parameter("rising") != 0)
+    e.prepare([=](cudaStream_t s) { add_slope<<<rows, kThreads, 0, s>>>(scores, columns); });
   e.reference([=](cudaStream_t s) {
     reference_ranks<<<dim3(rows, 64), kWarpSize, 0, s>>>({scores, values.expected, chosen.expected, columns, k});
   });
@@ -158,6 +194,7 @@ KRNOPT_EXPERIMENT(e) {
 
   const TopK p{scores, values.data, chosen.data, columns, k};
   e.variant("repeated-maximum", [=](cudaStream_t s) { repeated_maximum<<<rows, kThreads, 0, s>>>(p); });
-  e.variant("radix-select", [=](cudaStream_t s) { radix_select<1><<<rows, kThreads, 0, s>>>(p); });
-  e.variant("loads-in-flight", [=](cudaStream_t s) { radix_select<16><<<rows, kThreads, 0, s>>>(p); });
+  e.variant("radix-select", [=](cudaStream_t s) { radix_select<1, false><<<rows, kThreads, 0, s>>>(p); });
+  e.variant("loads-in-flight", [=](cudaStream_t s) { radix_select<16, false><<<rows, kThreads, 0, s>>>(p); });
+  e.variant("sampled-cut", [=](cudaStream_t s) { radix_select<16, true><<<rows, kThreads, 0, s>>>(p); });
 }
