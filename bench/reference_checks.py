@@ -47,6 +47,7 @@ RAGGED = [
     "scan 100003",
     "histogram 100003 --set skewed=1",
     "top-k 3x10001",
+    "top-k 2x10001 --set rising=1",
     "moe-routing 301x77",
 ]
 
@@ -84,13 +85,13 @@ LADDERS = {
         ("wgmma",),
     ),
     "sparse-mla 66x128x2048 --set queries=2": Ladder(
-        Rung("dense", "decode_kernel"), Rung("loads-ahead", "lists_kernel"), ("slow-math", "loads-in-flight")
+        Rung("dense", "decode_kernel"), Rung("loads-ahead", "lists_kernel"), ("redundant-traffic",)
     ),
     "sparse-mla-prefill 528x128x8192": Ladder(
         Rung("plain-loads", "lists_kernel"), Rung("scorer", "scorer_kernel"), ("loads-in-flight",)
     ),
     "w4a16 16x8192x8192": Ladder(
-        Rung("warp-per-output", "warp_per_output"), Rung("slabs", "by_slabs"), ("no-tensor-cores", "slow-math")
+        Rung("warp-per-output", "warp_per_output"), Rung("slabs", "by_slabs"), ("no-tensor-cores", "redundant-traffic")
     ),
     "moe-routing 65536x256": Ladder(
         Rung("thread-per-token", "thread_per_token"),
@@ -115,11 +116,11 @@ LADDERS = {
         ("atomic-contention", "narrow-access"),
     ),
     "cute-gemm 4096x4096x4096": Ladder(
-        Rung("one-stage", "kernel_cutlass"), Rung("persistent", "kernel_cutlass"), ("loads-in-flight",)
+        Rung("one-stage", "cutlass_gemm_1_"), Rung("persistent", "cutlass_gemm_4_"), ("loads-in-flight",)
     ),
     "top-k 128x128000": Ladder(
         Rung("repeated-maximum", "repeated_maximum"),
-        Rung("loads-in-flight", "radix_select"),
+        Rung("sampled-cut", "radix_select"),
         ("loads-in-flight", "redundant-traffic"),
     ),
 }
@@ -168,28 +169,25 @@ def describe(kernel: Any) -> str:
     return f"{kernel['name'][:70]}: {', '.join(findings) or 'no finding'}"
 
 
-def capture_of(krnopt: str, case: str, rung: Rung, stem: Path) -> Path:
-    """One capture serves both rungs, unless their kernels have one name."""
-    ladder = LADDERS[case]
-    rungs = [rung] if ladder.first.kernels == ladder.top.kernels else [ladder.first, ladder.top]
-    names = ",".join(one.name for one in rungs)
-    capture = stem.with_name(f"{stem.name}-{names}.krnopt")
+def capture_of(krnopt: str, case: str, stem: Path) -> Path:
+    first, top = LADDERS[case].first, LADDERS[case].top
+    capture = stem.with_suffix(".krnopt")
     if not capture.exists():
-        command = verify_command(krnopt, case, "--variant", names, "--check-only")
-        kernels = "|".join(one.kernels for one in rungs)
-        call(krnopt, "record", "-o", capture, "--kernel", kernels, "--top", "8", "--", *command)
+        command = verify_command(krnopt, case, "--variant", f"{first.name},{top.name}", "--check-only")
+        call(
+            krnopt, "record", "-o", capture, "--kernel", f"{first.kernels}|{top.kernels}", "--top", "8", "--", *command
+        )
     return capture
 
 
-def advised_kernels(krnopt: str, case: str, rung: Rung, stem: Path) -> Any:
-    capture = capture_of(krnopt, case, rung, stem)
-    advised = call(krnopt, "advise", capture, "--kernel", rung.kernels, "--top", "8", "--format", "json")
+def advised_kernels(krnopt: str, capture: Path, rung: Rung) -> Any:
+    advised = call(krnopt, "advise", capture, "--kernel", rung.kernels, "--format", "json")
     return json.loads(advised.stdout)["kernels"] if '"kernels"' in advised.stdout else []
 
 
 def advice(krnopt: str, case: str, stem: Path) -> Outcome:
-    ladder = LADDERS[case]
-    firsts, tops = (advised_kernels(krnopt, case, rung, stem) for rung in (ladder.first, ladder.top))
+    ladder, capture = LADDERS[case], capture_of(krnopt, case, stem)
+    firsts, tops = (advised_kernels(krnopt, capture, rung) for rung in (ladder.first, ladder.top))
     counted = not any("counters were not read" in missing for kernel in firsts + tops for missing in kernel["missing"])
     if not (firsts and tops and counted):
         return False, "a rung was not captured with counters"

@@ -186,6 +186,7 @@ entries:
       - SMs that stand idle
 
 waits:
+  - {when: awaited == "mbarrier", text: waiting at an mbarrier}
   - {when: reason == "long_scoreboard" && awaited == "load", text: waiting for global loads}
   - {when: reason == "long_scoreboard" && awaited == "local", text: waiting for local memory}
   - {when: reason == "long_scoreboard" && awaited == "atomic", text: waiting for the results of atomics}

@@ -143,7 +143,7 @@ def allocate_sums(memory: SmemAllocator, mma: TiledMma) -> tuple[TmemAllocator, 
 
 @cute.kernel
 def gemm(
-    a_atom: CopyAtom, b_atom: CopyAtom, c_atom: CopyAtom, a: Tensor, b: Tensor, c: Tensor, stages: cutlass.Constexpr
+    stages: cutlass.Constexpr, a_atom: CopyAtom, b_atom: CopyAtom, c_atom: CopyAtom, a: Tensor, b: Tensor, c: Tensor
 ) -> None:
     memory = SmemAllocator()
     a_shared, b_shared, c_shared = (
@@ -170,4 +170,4 @@ def gemm(
 
 @cute.jit
 def launch(a: Tensor, b: Tensor, c: Tensor, blocks: Int32, stages: cutlass.Constexpr) -> None:
-    gemm(*describe(a, b, c), stages).launch(grid=(blocks, 1, 1), block=(THREADS, 1, 1), min_blocks_per_mp=1)
+    gemm(stages, *describe(a, b, c)).launch(grid=(blocks, 1, 1), block=(THREADS, 1, 1), min_blocks_per_mp=1)

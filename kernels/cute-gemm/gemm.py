@@ -156,9 +156,10 @@ def consume(
     cute.arch.cp_async_bulk_wait_group(0, read=True)  # Shared memory must outlive the stores that read it.
 
 
+# The DSL names a kernel after its first arguments, so with `stages` there a profiler can tell the builds apart.
 @cute.kernel
 def gemm(
-    a_atom: CopyAtom, b_atom: CopyAtom, c_atom: CopyAtom, a: Tensor, b: Tensor, c: Tensor, stages: cutlass.Constexpr
+    stages: cutlass.Constexpr, a_atom: CopyAtom, b_atom: CopyAtom, c_atom: CopyAtom, a: Tensor, b: Tensor, c: Tensor
 ) -> None:
     memory = SmemAllocator()
     a_shared, b_shared, c_shared = (
@@ -185,7 +186,7 @@ def gemm(
 @cute.jit
 def launch(a: Tensor, b: Tensor, c: Tensor, blocks: Int32, stages: cutlass.Constexpr) -> None:
     """Any number of blocks will do, up to one for each tile. One for each SM makes the kernel persistent."""
-    gemm(*describe(a, b, c), stages).launch(grid=(blocks, 1, 1), block=(THREADS, 1, 1), min_blocks_per_mp=1)
+    gemm(stages, *describe(a, b, c)).launch(grid=(blocks, 1, 1), block=(THREADS, 1, 1), min_blocks_per_mp=1)
 
 
 def describe(a: Tensor, b: Tensor, c: Tensor) -> tuple[CopyAtom | Tensor, ...]:

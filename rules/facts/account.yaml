@@ -53,7 +53,7 @@ lists:
           repeated_store, repeated_atomic, repeated_shared_store, uniform, invariant, early_exit, chase, gather,
           parameter_copy, retry, search, bit_loop, hot_loop, match, async_copy, sleep, single_half, upper_word, block_uniform,
           invariant_branch, setup, indexing, byte_product, poll, single_bit, vote, hashed, nonlinear,
-          lookup, dot]
+          lookup, dot, bulk_load, mbarrier, prefix, repeated_product]
   kind: [floating, control, compare, load, store, shared_load, local, shuffle]
   resource: [constant, texture, atomic, slice, link, port, trip, chain, multiply]
   stall: [fence, fetch, branch, constant, async]
@@ -95,7 +95,7 @@ kernel_sites:
            math_pipe_throttle, membar, mio_throttle, misc, no_instruction, selected, short_scoreboard, sleeping,
            tex_throttle, wait, warpgroup_arrive]
         - The profiler's name for the stall. `selected` includes `not_selected`
-      awaited: [[load, store, atomic, shared, local, texture, special, shuffle, constant, other], The kind of instruction]
+      awaited: [[load, store, atomic, shared, local, texture, special, shuffle, constant, mbarrier, other], The kind of instruction]
       share: [share, Of the warps' time]
       unexplained: [share, The part of the kernel's time that the account gives to it]
       unexplained_here: [share, The same for all the waits on its line]

@@ -11,7 +11,9 @@ rules:
       # Without the counter, a hot address shows as a slow rate with every other unit idle.
       hot: [hot_address, rate < 2 && headroom > 4]
       # Coalesced atomics on addresses of their own cost little more than stores.
-      scattered: [atomic_operations >= 8 * (atomic_requests + reduction_requests), 1]
+      # A warp's doubles or vectors fill many sectors even then.
+      spread: [atomic_sectors_sum >= 1.5 * atomic_ideal_sectors_sum, 1]
+      scattered: [spread && atomic_operations >= 8 * (atomic_requests + reduction_requests), 1]
       blame: min(rate / gpu_atomics_per_cycle, 1) * data_wait * min(4 * share + hot, 1)
       loops: [retry_in_shared == 0, 0]
     # The cure has private copies to clear and to merge, which take about two launches.

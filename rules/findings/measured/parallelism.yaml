@@ -10,10 +10,13 @@ rules:
       # The compiler finds about a tenth of a kernel's registers without spilling.
       cap_is_safe: occupancy_limiter == "registers" && registers_for_next_block >= 0.88 * registers
       shared_bytes: static_shared_bytes + dynamic_shared_bytes
+      pipelined: [mbarrier_blamed >= 0.25, 0]  # More warps would only wait for the same producer.
     leaves: {trips: kept, chain: kept, blocks: kept, waiting: kept}
     # Where no stall reasons were read and no unit works at all, more warps may only join a queue.
     # A grid of just one wave was most often sized from the occupancy, and grows with it.
-    when: occupancy <= 0.5 && waves >= 1 && tensor_time < 0.3 && gain >= 1.05 && (known(cycles_per_issue) || headroom < 20)
+    when: >-
+      occupancy <= 0.5 && waves >= 1 && tensor_time < 0.3 && pipelined == 0 && gain >= 1.05
+      && (known(cycles_per_issue) || headroom < 20)
     warn_when: gain >= 1.35 && occupancy <= 0.38 && sm_share >= 0.7
     message:
       - {when: occupancy_limiter == "shared memory", text: "shared memory allows only {occupancy:%} occupancy, too few warps to hide latency"}

@@ -93,7 +93,8 @@ rules:
     evidence: measured
     leaves: {l2: dram_time / l2_time, issue: 0.75, trips: 0.25, waiting: 1 - data_wait}
     when: >-
-      l2_to_l1_bytes >= 3 * dram_read_bytes && rereads < 16 && dram_busy >= 0.25 && max(l1_time, l2_time) < 0.5
+      l2_to_l1_bytes >= 3 * dram_read_bytes && max(l1_time, l2_time) < 0.5
+      && ((rereads < 16 && dram_busy >= 0.25) || (l2_time >= 0.2 && issue_time >= 0.8 && dram_read_bytes >= 0.25 * gpu_l2_bytes))
       && issue_time >= 0.5 && mix_integer >= 0.4 && sector_waste < 1.5 && tensor_time < 0.05
       && load_sectors > 0.6 * all_sectors
     severity: note

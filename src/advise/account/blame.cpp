@@ -57,6 +57,7 @@ int awaited_step(const CodeSteps& steps, int at, std::string_view reason) {
 }
 
 std::string kind_of(const CodeStep& step) {
+  if (step.awaits_mbarrier()) return "mbarrier";
   if (step.does(code::Direction::atomic)) return "atomic";
   if (step.traits.space == code::Space::shared) return "shared";
   if (step.traits.space == code::Space::local) return "local";

@@ -266,6 +266,11 @@ std::vector<Group> groups_by_opcode(const Grouper& all) {
       {"dot", all.where([](const CodeStep& s) { return s.is("IDP"); })},
       {"vote", all.where([](const CodeStep& s) { return s.is("VOTE"); })},
       {"async_copy", all.where([](const CodeStep& s) { return s.is("LDGSTS"); })},
+      {"bulk_load", all.where([](const CodeStep& s) {
+         return s.is("UTMALDG") || (s.is("UBLKCP") && s.code.modifiers.starts_with(".S.G"));
+       })},
+      {"mbarrier", all.where(&CodeStep::awaits_mbarrier)},
+      {"prefix", all.where([](const CodeStep& s) { return s.is("SHFL") && s.code.has("UP"); })},
       {"sleep", all.where([](const CodeStep& s) { return s.is("NANOSLEEP"); })},
       {"single_half", all.where(is_single_half)},
       {"upper_word", all.where(is_upper_word)},
@@ -303,6 +308,7 @@ std::vector<Group> group_steps(const CodeSteps& steps) {
        {"invariant", invariant_steps(steps)},
        {"block_uniform", block_uniform_steps(steps)},
        {"invariant_branch", invariant_branches(steps)},
+       {"repeated_product", repeated_products(steps)},
        {"nonlinear", nonlinear_steps(steps)},
        {"lookup", all.where([&](const CodeStep& s) { return all.looks_up(s); })},
        {"setup", setup_steps(steps)},

@@ -130,6 +130,28 @@ std::vector<int> invariant_branches(const CodeSteps& steps) {
   });
 }
 
+// Counts do not say how many warpgroups run a step. But several do, if a product that runs as often in the same loop
+// picks its tiles by the thread's index.
+std::vector<int> repeated_products(const CodeSteps& steps) {
+  const auto is_wgmma = [](const CodeStep& step) { return step.code.opcode.ends_with("GMMA") && step.executed > 0; };
+  const std::vector<int> products = steps_where(steps, is_wgmma);
+  if (products.empty()) return {};
+  const Marks by_thread = differing(steps, [&](int at) { return contains(steps[at].code.text, "SR_TID"); });
+  const auto picks_by_thread = [&](int at) {
+    return std::ranges::any_of(
+        steps[at].inputs, [&](int from) { return by_thread[from] && steps[from].traits.unit == code::Unit::uniform; });
+  };
+  std::vector<int> found;
+  std::ranges::copy_if(products, std::back_inserter(found), [&](int at) {
+    const CodeStep& step = steps[at];
+    if (step.takes_a_from_registers() || picks_by_thread(at)) return false;
+    return std::ranges::any_of(products, [&](int other) {
+      return steps[other].loop == step.loop && steps[other].executed == step.executed && picks_by_thread(other);
+    });
+  });
+  return found;
+}
+
 std::vector<int> nonlinear_steps(const CodeSteps& steps) {
   const auto carries = [&](int at) {
     return steps[at].loop &&

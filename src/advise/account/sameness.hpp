@@ -15,6 +15,8 @@ std::vector<int> block_uniform_steps(const CodeSteps& steps);
 std::vector<int> invariant_steps(const CodeSteps& steps);
 // The branches that go the same way in every round of their loop.
 std::vector<int> invariant_branches(const CodeSteps& steps);
+// The products by wgmma that every warpgroup of a block makes from the same two tiles of shared memory.
+std::vector<int> repeated_products(const CodeSteps& steps);
 
 // The steps that multiply what their loop carries round by itself, or take a special function of it. Unlike a sum, such
 // a recurrence cannot be split into parts.

@@ -48,13 +48,20 @@ void resolve_targets(CodeSteps& steps) {
 
 bool ends_function(const CodeStep& step) { return (step.is("EXIT") || step.is("RET")) && !step.code.guarded(); }
 
+// It only asks an mbarrier again.
+bool retries_wait(const CodeSteps& steps, Span loop) {
+  constexpr int kLongestRetry = 12;
+  return loop.last - loop.first <= kLongestRetry &&
+         std::any_of(&steps[loop.first], &steps[loop.last], std::mem_fn(&CodeStep::awaits_mbarrier));
+}
+
 // A branch back over a function's end is no loop: it returns from a rare path that was placed behind the rest.
 void find_loops(CodeSteps& steps) {
   int last_end = kNone;
   for (int at = 0; at < std::ssize(steps); ++at) {
     if (ends_function(steps[at])) last_end = at;
     const Span loop{steps[at].target, at};
-    if (!steps[at].is("BRA") || loop.first <= last_end || loop.first > at) continue;
+    if (!steps[at].is("BRA") || loop.first <= last_end || loop.first > at || retries_wait(steps, loop)) continue;
     for (int inside = loop.first; inside <= at; ++inside) {
       if (!steps[inside].loop) steps[inside].loop = loop;
     }
@@ -98,6 +105,7 @@ class Writers {
            ++slot)
         note(last_[slot], step.inputs);
     }
+    note_descriptors(step);
     note(last_[code::kRegisterCount + step.code.guard], step.inputs);
     for (std::size_t i = 0; i < step.code.results; ++i) {
       const int first = slot_of(operands[i]);
@@ -120,6 +128,18 @@ class Writers {
   }
   static void note(int writer, std::vector<int>& writers) {
     if (writer != kNone && std::ranges::count(writers, writer) == 0) writers.push_back(writer);
+  }
+
+  // wgmma's gdesc[URn] stands for four uniform registers: the descriptors of A and B. A may be in registers instead.
+  void note_descriptors(CodeStep& step) const {
+    constexpr std::string_view kMark = "gdesc[UR";
+    const std::string_view text = step.code.text;
+    if (step.traits.unit != code::Unit::tensor || !contains(text, kMark)) return;
+    const std::string_view rest = text.substr(text.find(kMark) + kMark.size());
+    const auto number = parse_integer(rest.substr(0, rest.find(']'))).value_or(-1);
+    if (number < 0 || number > code::kRegisterCount - code::kFirstUniformRegister - 4) return;
+    for (int i = step.takes_a_from_registers() ? 2 : 0; i < 4; ++i)
+      note(last_[code::kFirstUniformRegister + number + i], step.inputs);
   }
 
   std::array<int, kSlots> last_{};

@@ -39,6 +39,11 @@ struct CodeStep {
     return traits.unit == code::Unit::memory && traits.direction == direction;
   }
   [[nodiscard]] bool calls_routine() const;
+  [[nodiscard]] bool awaits_mbarrier() const { return is("SYNCS") && code.has("PHASECHK"); }
+  // Of a matrix instruction.
+  [[nodiscard]] bool takes_a_from_registers() const {
+    return code.operands.size() > 1 && code.operands[1].is(code::OperandKind::reg);
+  }
   // Floating-point arithmetic, or a special function.
   [[nodiscard]] bool is_floating() const;
   [[nodiscard]] bool is_compare() const;
