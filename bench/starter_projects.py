@@ -1,13 +1,18 @@
 #!/usr/bin/env python3
-"""Emits and builds a starting project for each workload and GPU. With --run, checks and times them on the local GPU."""
+"""Emits and builds a starting project for each workload and GPU.
+
+With --run each is checked on the local GPU, at a ragged shape and from PyTorch, and then timed beside its experiment.
+"""
 
 import argparse
 import hashlib
 import importlib.util
+import json
 import re
 import shutil
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from running import call
@@ -50,6 +55,15 @@ CASES = {
     "stencil": ("stencil --shape 256x512x512", "101x37x19"),
 }
 
+# A project with one kernel of its own is held to the fastest of these rungs.
+TOP_RUNGS = {
+    "gemm-bf16": "deferred-store",
+    "gemm-tf32": "tuned",
+    "gemm-fp8": "wgmma",
+    "attention": "overlap,persistent,lazy-rescale,no-turns",
+}
+MOST_SLOWDOWN = 1.05
+
 
 def recipe_of(folder: Path, target: str, sources: list[Path]) -> str:
     """Equal for two objects that are compiled alike."""
@@ -87,15 +101,37 @@ def build(krnopt: Path, gpu: str, case: str, folder: Path, targets: list[str]) -
     return made.returncode == 0
 
 
-def run(case: str, folder: Path) -> bool:
-    planned, ragged = call(folder / "bench"), call(folder / "bench", CASES[case][1])
-    outcome = "passed" if ragged.returncode == 0 else ragged.stderr
-    print(f"\n{case}\n{planned.stdout}{planned.stderr}at {CASES[case][1]}: {outcome}", flush=True)
-    runs = [planned, ragged]
-    if importlib.util.find_spec("torch"):
-        runs.append(call(sys.executable, folder / "binding.py"))
-        print(f"from PyTorch: {'passed' if runs[-1].returncode == 0 else runs[-1].stderr}", flush=True)
-    return all(done.returncode == 0 for done in runs)
+def check(case: str, folder: Path, from_torch: bool) -> bool:
+    runs = {f"at {CASES[case][1]}": call(folder / "bench", CASES[case][1])}
+    if from_torch:
+        runs["from PyTorch"] = call(sys.executable, folder / "binding.py")
+    for how, done in runs.items():
+        print(f"{case} {how}: {'passed' if done.returncode == 0 else done.stderr[-500:]}\n", end="", flush=True)
+    return all(done.returncode == 0 for done in runs.values())
+
+
+def experiment_command(krnopt: Path, folder: Path) -> list[str]:
+    """Runs what the project was copied from, with its type, shape and parameters."""
+    readme, case = " ".join((folder / "README.md").read_text().split()), (folder / "case.cpp").read_text()
+    experiment, dtype, shape = re.findall(r"from its `(\S+)` experiment, for .*?, (\S+) and the shape (\S+)", readme)[0]
+    kernels = re.findall(r'"(.*?)"', re.findall(r"\.kernels = (.*)", case)[0])
+    rungs = TOP_RUNGS[experiment] if kernels == ["kernel"] else ",".join(kernels[:3])
+    settings = [f"--set={name}={value}" for name, value in re.findall(r'\{"(\w+)", (\d+)\}', case)]
+    options = ["--experiment", experiment, "--dtype", dtype, "--shape", shape, "--variant", rungs, *settings]
+    return [str(krnopt), "verify", *options, "--no-counters", "--format", "json"]
+
+
+def keeps_up(krnopt: Path, case: str, folder: Path) -> bool:
+    own, verified = call(folder / "bench"), call(*experiment_command(krnopt, folder))
+    if own.returncode != 0 or '"results"' not in verified.stdout:
+        print(f"{case}: {own.stderr}{verified.stderr}", flush=True)
+        return False
+    variants = json.loads(verified.stdout)["results"][0]["variants"]
+    best = min((variant for variant in variants if variant["median_us"]), key=lambda variant: variant["median_us"])
+    own_us = min(float(us) for us in re.findall(r"^[a-z0-9-]+ +passed +(\S+)", own.stdout, re.MULTILINE))
+    ratio: float = own_us / best["median_us"]
+    print(f"{case}: passed in {own_us:.1f} us, {ratio:.3f} of {best['name']} (noise {best['noise']:.1%})", flush=True)
+    return ratio <= MOST_SLOWDOWN
 
 
 def main() -> int:
@@ -106,6 +142,10 @@ def main() -> int:
     parser.add_argument("--folder", type=Path, help="keep the projects here, and reuse those that are")
     parser.add_argument("--targets", default="all", help="what to make; bench,libkernel.so leaves out the peers")
     parser.add_argument("--run", action="store_true", help="give --gpus the local GPU alone")
+    parser.add_argument(
+        "--torch", default="", help="a pattern for the cases that also run from PyTorch, if it is there"
+    )
+    parser.add_argument("--jobs", type=int, default=4, help="how many checks share the GPU")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         root = arguments.folder or Path(scratch)
@@ -113,7 +153,12 @@ def main() -> int:
         jobs = [(gpu, case, root / f"{gpu}-{case}") for gpu in arguments.gpus.split(",") for case in arguments.cases]
         results = [build(arguments.krnopt, *job, arguments.targets.split(",")) for job in jobs]
         if arguments.run:
-            results += [run(case, folder) for (_, case, folder), built in zip(jobs, results, strict=True) if built]
+            built = {case: folder for (_, case, folder), made in zip(jobs, results, strict=True) if made}
+            has_torch = importlib.util.find_spec("torch") is not None
+            from_torch = [has_torch and bool(re.search(arguments.torch, case)) for case in built]
+            with ThreadPoolExecutor(arguments.jobs) as pool:
+                results += pool.map(check, built, built.values(), from_torch)
+            results += [keeps_up(arguments.krnopt, case, folder) for case, folder in built.items()]
     return 1 if False in results else 0
 
 
