@@ -61,7 +61,7 @@ CASES = [
     *(
         Case(name, shape, least_peer_ratio=0.9)
         for name in ("softmax", "rmsnorm")
-        for shape in ("65536x1024", "16384x4099", "8192x8192", "1336x50257", "1024x65536")
+        for shape in ("65536x1024", "16384x4099", "8192x8192", "4096x16384", "2048x32768", "1336x50257", "1024x65536")
     ),
     *(Case(name, shape) for name in ("softmax", "rmsnorm") for shape in ("524288x128", "256x262144")),
     Case("rmsnorm", "8192x8192", ("--set", "fp8=1"), least_peer_ratio=0.9),

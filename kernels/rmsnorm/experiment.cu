@@ -20,6 +20,7 @@ struct RmsNorm {
 
   // The summary's x is the sum of squares. A layer norm would keep the plain sum in y.
   __device__ static float2 empty() { return {}; }
+  __device__ static T absent() { return 0.0f; }
 
   template <int kCount>
   __device__ static float2 add(float2 summary, const float (&values)[kCount]) {
@@ -33,6 +34,20 @@ struct RmsNorm {
   }
 
   __device__ float map(float2 summary, float value) const { return value * summary.x; }
+
+  // The terms are the values themselves.
+  template <int kCount>
+  __device__ static float2 make_terms(const uint4 (&vectors)[kCount], float (&terms)[kCount][kEight]) {
+    float2 summary = empty();
+#pragma unroll
+    for (int i = 0; i < kCount; ++i) {
+      unpack_eight<T>(vectors[i], terms[i]);
+      summary = add(summary, terms[i]);
+    }
+    return summary;
+  }
+
+  __device__ float factor_of_terms(float2 summary, float2 /*own*/) const { return summary.x; }
 };
 
 __global__ void reference_norm(const Half* in, const Half* weights, float* out, int columns, float scale) {

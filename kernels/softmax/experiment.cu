@@ -39,6 +39,29 @@ struct Softmax {
     return power_of_two(value * kLog2E - summary.x) * summary.y;
   }
 
+  __device__ static T absent() { return -INFINITY; }
+
+  // The terms are the exponentials, relative to the thread's own largest value.
+  template <int kCount>
+  __device__ static float2 make_terms(const uint4 (&vectors)[kCount], float (&terms)[kCount][kEight]) {
+    using Pair = std::conditional_t<std::is_same_v<T, __half>, __half2, __nv_bfloat162>;
+    const Pair* pairs = reinterpret_cast<const Pair*>(vectors);
+    Pair top = pairs[0];
+#pragma unroll
+    for (int i = 1; i < 4 * kCount; ++i) top = __hmax2(top, pairs[i]);
+    float2 summary{fmaxf(empty().x, fmaxf(top.x, top.y) * kLog2E), 0};
+#pragma unroll
+    for (int i = 0; i < kCount; ++i) {
+      unpack_eight<T>(vectors[i], terms[i]);
+      for (float& term : terms[i]) summary.y += term = power_of_two(term * kLog2E - summary.x);
+    }
+    return summary;
+  }
+
+  __device__ float factor_of_terms(float2 summary, float2 own) const {
+    return power_of_two(own.x - summary.x) * summary.y;
+  }
+
   // exp2f adds three instructions to keep results below 1e-38, which a softmax does not need.
   __device__ static float power_of_two(float x) {
     float result;

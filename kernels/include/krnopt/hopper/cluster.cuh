@@ -11,6 +11,13 @@ __device__ __forceinline__ uint32_t cluster_rank() {
   return rank;
 }
 
+// The cluster's place in a grid of one dimension.
+__device__ __forceinline__ uint32_t cluster_index() {
+  uint32_t index;
+  asm("mov.u32 %0, %%clusterid.x;" : "=r"(index));
+  return index;
+}
+
 // Every thread of every block in the cluster must call this.
 __device__ __forceinline__ void cluster_sync() {
   asm volatile("barrier.cluster.arrive;\nbarrier.cluster.wait;" ::: "memory");

@@ -16,6 +16,27 @@ __device__ __forceinline__ uint4 load_eight(const T* from) {
   return __ldg(reinterpret_cast<const uint4*>(from));
 }
 
+// The same for values that no one reads again, which would only push others out of L1.
+template <class T>
+__device__ __forceinline__ uint4 load_eight_once(const T* from) {
+  uint4 eight;
+  asm volatile("ld.global.nc.L1::no_allocate.v4.b32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(eight.x), "=r"(eight.y), "=r"(eight.z), "=r"(eight.w)
+               : "l"(from));
+  return eight;
+}
+
+template <class T>
+__device__ __forceinline__ uint4 eight_of(T value) {
+  const uint32_t pair = pack_pair<T>(value, value);
+  return {pair, pair, pair, pair};
+}
+
+// From compute capability 9.0. The address and the size are multiples of 16.
+__device__ __forceinline__ void prefetch_to_l2(const void* from, uint32_t bytes) {
+  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(from), "r"(bytes));
+}
+
 // The eight that start `shift` values (0 to 7) later. It reads all 16 values at `from`.
 template <class T>
 __device__ __forceinline__ uint4 load_shifted_eight(const T* from, int shift) {
@@ -43,11 +64,11 @@ __device__ __forceinline__ void unpack_eight(uint4 packed, float (&values)[kEigh
 template <class T>
 __device__ __forceinline__ void store_eight(T* to, const float (&v)[kEight]) {
   if constexpr (sizeof(T) == 2) {
-    __stcs(reinterpret_cast<uint4*>(to),
-           {pack_pair<T>(v[0], v[1]), pack_pair<T>(v[2], v[3]), pack_pair<T>(v[4], v[5]), pack_pair<T>(v[6], v[7])});
+    *reinterpret_cast<uint4*>(to) = {pack_pair<T>(v[0], v[1]), pack_pair<T>(v[2], v[3]), pack_pair<T>(v[4], v[5]),
+                                     pack_pair<T>(v[6], v[7])};
   } else {
-    __stcs(reinterpret_cast<uint2*>(to),
-           {__nv_fp8x4_e4m3{float4{v[0], v[1], v[2], v[3]}}.__x, __nv_fp8x4_e4m3{float4{v[4], v[5], v[6], v[7]}}.__x});
+    *reinterpret_cast<uint2*>(to) = {__nv_fp8x4_e4m3{float4{v[0], v[1], v[2], v[3]}}.__x,
+                                     __nv_fp8x4_e4m3{float4{v[4], v[5], v[6], v[7]}}.__x};
   }
 }
 

@@ -8,6 +8,10 @@
 //   Summary merge(Summary, Summary)
 //   Summary finish(Summary)                 what `map` needs, from the whole row's summary
 //   float map(Summary, value)
+//   In absent()                             a value that leaves a summary as it is
+// It also turns a thread's values into terms, whose results are one factor away:
+//   Summary make_terms(vectors[N], terms[N][8])
+//   float factor_of_terms(finished Summary, the thread's own Summary)
 #pragma once
 
 #include "krnopt/hopper/cluster.cuh"
@@ -81,8 +85,7 @@ __device__ __forceinline__ void prefetch_later_share(const Op& op, RowSplit spli
   if (threadIdx.x != 0 || blockIdx.x + split.ahead + 1 >= gridDim.x) return;
   const int log2_blocks = __ffs(split.blocks) - 1;
   const size_t start = size_t{blockIdx.x + split.ahead} * op.columns >> log2_blocks & ~size_t{kEight - 1};
-  const uint32_t bytes = (op.columns >> log2_blocks & -kEight) * sizeof(typename Op::In);
-  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(op.in + start), "r"(bytes));
+  prefetch_to_l2(op.in + start, (op.columns >> log2_blocks & -kEight) * sizeof(typename Op::In));
 #endif
 }
 

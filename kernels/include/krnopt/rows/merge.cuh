@@ -66,7 +66,8 @@ struct ClusterMerge {
           : "memory");
     }
     landed.wait(0);
-    summary = merge_lanes<Op>(of_block[lane_index() & (blocks - 1)], blocks);
+    const int block = lane_index() % kMostRowBlocks;
+    summary = merge_lanes<Op>(block < blocks ? of_block[block] : Op::empty(), kMostRowBlocks);
 #endif
     return summary;
   }

@@ -47,6 +47,12 @@ struct RowShare {
     return edge < 0 ? summary : Op::add(summary, edge_value);
   }
 
+  // Those of the vector that lies `steps` steps past `column`.
+  __device__ __forceinline__ uint4 load_weights(const Op& op, int column, int steps) const {
+    const In* from = op.weights + (kRagged ? column & -kEight : column) + steps * step;
+    return kRagged ? load_shifted_eight(from, first % kEight) : load_eight(from);
+  }
+
   // Maps the share, whose i-th vector is `read(i, column)`. The weights of kBatch vectors are in flight together.
   template <int kBatch, class Read>
   __device__ __forceinline__ void map(const Op& op, float2 summary, Read read) const {
@@ -65,10 +71,7 @@ struct RowShare {
     uint4 weights[kCount];
     if constexpr (Op::kWeighted) {
 #pragma unroll
-      for (int j = 0; j < kCount; ++j) {
-        const In* from = op.weights + (kRagged ? column & -kEight : column) + j * step;
-        weights[j] = kRagged ? load_shifted_eight(from, first % kEight) : load_eight(from);
-      }
+      for (int j = 0; j < kCount; ++j) weights[j] = load_weights(op, column, j);
     }
 #pragma unroll
     for (int j = 0; j < kCount; ++j) {
