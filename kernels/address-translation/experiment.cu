@@ -6,8 +6,9 @@ using namespace krnopt::lab;
 
 constexpr int kThreads = 256;
 constexpr int kRowWords = 32;
-constexpr size_t kRows = size_t{1} << 20;
-constexpr size_t kScrambler = 648055;  // Odd, so its multiples reach every row, and near the golden section of them.
+constexpr int kRowBits = 22;
+constexpr size_t kRows = size_t{1} << kRowBits;
+constexpr int kWarpRows = 8;  // With fewer loads in flight, starting the warps would take longer than the misses.
 constexpr size_t kSpareBytes = size_t{4} << 30;
 
 __device__ size_t warp_index() { return (size_t{blockIdx.x} * kThreads + threadIdx.x) / 32; }
@@ -16,11 +17,29 @@ __global__ void place_rows(const uint32_t* rows, uint32_t* table, size_t pitch) 
   table[warp_index() * pitch + threadIdx.x % 32] = rows[warp_index() * kRowWords + threadIdx.x % 32];
 }
 
-__global__ void sum_rows(const uint32_t* table, size_t pitch, size_t order, uint32_t* sums) {
-  const size_t row = warp_index() * order % kRows;
-  uint32_t sum = table[row * pitch + threadIdx.x % 32];
-  for (int distance = 16; distance > 0; distance /= 2) sum += __shfl_xor_sync(~0u, sum, distance);
-  if (threadIdx.x % 32 == 0) sums[row] = sum;
+// Each step can be undone, so every row comes up once.
+__device__ uint32_t shuffled(uint32_t row) {
+  for (int round = 0; round < 2; ++round) {
+    row = row * 2654435761u % kRows;
+    row ^= row >> kRowBits / 2;
+  }
+  return row;
+}
+
+template <bool kScattered>
+__global__ void sum_rows(const uint32_t* __restrict__ table, size_t pitch, uint32_t* __restrict__ sums) {
+  uint32_t rows[kWarpRows], words[kWarpRows];
+#pragma unroll
+  for (int i = 0; i < kWarpRows; ++i) {
+    const uint32_t place = warp_index() * kWarpRows + i;
+    rows[i] = kScattered ? shuffled(place) : place;
+    words[i] = table[rows[i] * pitch + threadIdx.x % 32];
+  }
+#pragma unroll
+  for (int i = 0; i < kWarpRows; ++i) {
+    for (int distance = 16; distance > 0; distance /= 2) words[i] += __shfl_xor_sync(~0u, words[i], distance);
+    if (threadIdx.x % 32 == 0) sums[rows[i]] = words[i];
+  }
 }
 
 __global__ void reference(const uint32_t* rows, uint32_t* sums) {
@@ -41,13 +60,13 @@ KRNOPT_EXPERIMENT(e) {
   const uint32_t* rows = e.input<uint32_t>("rows", kRows * kRowWords, random_bits());
   uint32_t* table = e.scratch<uint32_t>("table", kRows * pitch);
   const auto sums = e.output<uint32_t>("sums", kRows);
-  const auto in_order = [=](size_t order) {
-    return [=](cudaStream_t s) { sum_rows<<<blocks, kThreads, 0, s>>>(table, pitch, order, sums.data); };
+  const auto reading = [=](auto* kernel) {
+    return [=](cudaStream_t s) { kernel<<<blocks / kWarpRows, kThreads, 0, s>>>(table, pitch, sums.data); };
   };
   e.prepare([=](cudaStream_t s) { place_rows<<<blocks, kThreads, 0, s>>>(rows, table, pitch); });
   e.reference([=](cudaStream_t s) { reference<<<kRows / kThreads, kThreads, 0, s>>>(rows, sums.expected); });
   e.work(4.0 * kRows * kRowWords);
 
-  e.variant("scattered", in_order(kScrambler));
-  e.variant("sorted", in_order(1));
+  e.variant("scattered", reading(sum_rows<true>));
+  e.variant("sorted", reading(sum_rows<false>));
 }

@@ -1,7 +1,6 @@
 schema: 1
 title: Rows of a very large table, in a random order and sorted
 page: uncoalesced-global#address-translation
-never_run: true
 shape: {axes: [gibibytes], default: 100}
 variants:
   - {name: scattered, about: the running warps are spread over the whole table}
