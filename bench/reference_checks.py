@@ -42,8 +42,10 @@ RAGGED = [
     "w4a16 3x201x128 --dtype bf16",
     "softmax 77x1001",
     "softmax 3x70001",
+    "softmax 5x8201",
     "rmsnorm 5x4099 --set fp8=1",
     "rmsnorm 3x40001",
+    "rmsnorm 3x20008 --set fp8=1",
     "scan 100003",
     "histogram 100003 --set skewed=1",
     "top-k 3x10001",
@@ -74,6 +76,7 @@ class Ladder:
 UNFUSED = Rung("unfused", "mma_sync_kernel|softmax_kernel|transpose_values")
 ATTENTION_CHANGES = ("wgmma", "redundant-traffic", "unfused-ops")
 ROWS = Ladder(Rung("scalar", "scalar_passes"), Rung("on-chip", "held_on_chip"), ("narrow-access", "loads-in-flight"))
+LONG_ROWS = Ladder(ROWS.first, Rung("in-registers", "held_in_registers"), (*ROWS.changes, "redundant-traffic"))
 LADDERS = {
     "attention 2x16x2048x128": Ladder(UNFUSED, Rung("lazy-rescale", "specialised_kernel"), ATTENTION_CHANGES),
     "attention 2x16x2048x128 --dtype fp8": Ladder(
@@ -100,6 +103,8 @@ LADDERS = {
     ),
     "rmsnorm 8192x8192": ROWS,
     "softmax 8192x8192": ROWS,
+    "rmsnorm 1024x65536": LONG_ROWS,
+    "softmax 1024x65536": LONG_ROWS,
     "paged-decode 32x32x8x4096": Ladder(
         Rung("block-per-head", "attend<"),
         Rung("tensor-cores", "attend_on_tensor_cores|join_splits"),
@@ -125,10 +130,10 @@ LADDERS = {
     ),
 }
 
-# The references and the peers are not under test, and racecheck would spend most of its time on them.
+# The references are not under test, and racecheck would spend most of its time on them.
 RACECHECK = [
     *("compute-sanitizer", "--tool", "racecheck", "--target-processes", "all", "--print-limit", "10"),
-    *(word for part in ("reference", "cudnn", "nvjet", "3cub") for word in ("--kernel-name-exclude", f"kns={part}")),
+    *("--kernel-name-exclude", "kns=reference"),
 ]
 
 Outcome = tuple[bool, str]

@@ -18,7 +18,7 @@ struct ScorerShared {
   char query_rope[kPanelBytes];
   char query_start[kTile * 32];  // The first step of the latent part, for which the registers are just too few.
   float corrections[kRing][kTile];
-  Mbarrier queries_landed, queries_read;
+  Mbarrier queries_landed, queries_read, totals_written;
   Mbarrier landed[kRing], weighed[kRing], next_issued[kRing], added[2][kRing];
 
   // They are written after the last product that reads the queries.
@@ -27,6 +27,7 @@ struct ScorerShared {
   __device__ __forceinline__ void start(const CUtensorMap& queries, int first_row) {
     queries_landed.init(1);
     queries_read.init(kWarpgroupSize);
+    totals_written.init(kWarpgroupSize);
     for (int stage = 0; stage < kRing; ++stage) {
       landed[stage].init(2 * kWarpgroupSize);
       weighed[stage].init(kWarpgroupSize);
@@ -116,7 +117,7 @@ __device__ __forceinline__ void score_list(ScorerShared& shared, const int* list
   float none[1]{};
   softmax.normalise(none);
   write_row_factors(shared.inverse_totals(), softmax);
-  named_barrier_sync(2, 3 * kWarpgroupSize);  // Arriving would do, but racecheck then reports the adders' reads.
+  shared.totals_written.arrive();
 }
 
 // An adder's thread copies 16 bytes of each of its panels, for four neighbouring tokens.
@@ -188,7 +189,7 @@ __device__ __forceinline__ void add_list(float (&out)[kLatent / 4], ScorerShared
     for (int half = 0; half <= refill.half; ++half) shared.added[half][now.stage].wait(now.parity);
     if (tile + kRing < kListTiles) refill(shared, now.stage, slots);
   }
-  named_barrier_sync(2, 3 * kWarpgroupSize);
+  shared.totals_written.wait(0);
   scale_rows(out, shared.inverse_totals());
 }
 

@@ -38,7 +38,7 @@ bool is_counted(const VariantSpec& variant, const RunSetup& setup) {
 protocol::Job make_job(const RunSetup& setup, const Build& build, const RunOptions& options) {
   const bool check_only = options.check_only || options.sanitize;
   protocol::Job job{.library = build.library.file.string(),
-                    .peer_library = options.sanitize ? "" : build.peer.file.string(),
+                    .peer_library = check_only ? "" : build.peer.file.string(),
                     .peer_is_copy = !check_only && setup.manifest.peer && setup.manifest.peer->source.empty(),
                     .checks_cubin = build.checks.string(),
                     .shape = setup.shape,

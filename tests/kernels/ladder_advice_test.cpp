@@ -38,6 +38,7 @@ INSTANTIATE_TEST_SUITE_P(
         Ladder{"attention_fp8", "mma_sync_kernel.*float,", "fuse it into this one", "specialised_kernel"},
         Ladder{"sparse_decode", "decode_kernel", "let one warpgroup make this product", "lists_kernel"},
         Ladder{"sparse_prefill", "lists_kernel", "let the producer ask for a whole tile", "scorer_kernel"},
+        Ladder{"cute_gemm", "gemm_1_", "give the ring 3 or 4 stages", "gemm_4_"},
         Ladder{"scan", "scan_tiles", "scan in one pass", "scan_in_one_pass"}),
     [](const auto& one) { return one.param.capture; });
 

@@ -150,8 +150,7 @@ class Session {
         checker_.draw(seeds_(), poison);
       }
       // A library's first call times its algorithms, and keeps the fastest.
-      const bool tunes = entrant.asked.name == protocol::kPeerName && poison == kFirstPoison && !job_.check_only;
-      if (tunes) await_turn(&timer::Turns::take_alone);
+      if (entrant.asked.name == protocol::kPeerName && poison == kFirstPoison) await_turn(&timer::Turns::take_alone);
       step("check", entrant.asked.name);
       const CheckResult result = checker_.check(*entrant.declared);
       inputs_are_sound = !result.damaged_inputs;
