@@ -95,7 +95,8 @@ def build(krnopt: Path, gpu: str, case: str, folder: Path, targets: list[str]) -
             return None
         if emitted.returncode != 0:
             sys.exit(emitted.stderr)
-    make_objects(folder, folder.parent / "objects")
+    if call("make", "--question", "-C", folder, *targets).returncode != 0:
+        make_objects(folder, folder.parent / "objects")
     made = call("make", "-C", folder, *targets)
     print(f"{gpu} {case}: {'built' if made.returncode == 0 else made.stderr[-500:]}", flush=True)
     return made.returncode == 0
