@@ -39,6 +39,17 @@ class Record : public ::testing::Test {
     return parse_json(result.out, "record");
   }
 
+  // A kernel named `rows`, with this body.
+  std::string rows_cubin(const std::string& name, const std::string& body) {
+    std::string cubin = folder / (name + ".cubin");
+    const std::string source = krnopt::testing::write_file(
+        folder / (name + ".cu"), R"(extern "C" __global__ void rows(float* out, long width) { )" + body + " }");
+    EXPECT_TRUE(
+        run_process({cuda::require_tool(cuda::Tool::nvcc), "-arch=sm_90", "-cubin", "-lineinfo", source, "-o", cubin})
+            .ok());
+    return cubin;
+  }
+
   Json method(const Words& steps) { return summary(steps)["kernels"][0]["method"]; }
   [[nodiscard]] protocol::Kernel first_kernel() const { return load_capture(output).processes.at(0).kernels.at(0); }
 
@@ -275,14 +286,7 @@ TEST_F(Record, RefusesBadUsageBeforeTheProgramRuns) {
 }
 
 TEST_F(Record, AdviceOnARunChecksIndicesWithTheLaunchsArguments) {
-  const std::string cubin = folder / "rows.cubin";
-  const std::string source = krnopt::testing::write_file(
-      folder / "rows.cu",
-      R"(extern "C" __global__ void rows(float* out, long width) { out[blockIdx.x * unsigned(width)] = 1; })");
-  ASSERT_EQ(
-      run_process({cuda::require_tool(cuda::Tool::nvcc), "-arch=sm_90", "-cubin", "-lineinfo", source, "-o", cubin})
-          .exit_code,
-      0);
+  const std::string cubin = rows_cubin("wide", "out[blockIdx.x * unsigned(width)] = 1;");
   const auto first_rule = [&](const std::string& launch) {
     const Json advice =
         krnopt::testing::krnopt_json({"advise", "--", program(), "load=" + cubin, launch, "nap"}, options);
@@ -290,6 +294,14 @@ TEST_F(Record, AdviceOnARunChecksIndicesWithTheLaunchsArguments) {
   };
   EXPECT_EQ(first_rule("rows:100:1:wide"), "index-overflow");
   EXPECT_NE(first_rule("rows:100:1"), "index-overflow");
+}
+
+TEST_F(Record, NeverGivesAKernelTheCodeOfANamesake) {
+  const std::string first = "load=" + rows_cubin("first", "*out = 1;");
+  summary({first, "load=" + rows_cubin("twin", "*out = 1;"), "rows:100:1"});
+  EXPECT_NE(first_kernel().cubin, "");
+  summary({first, "load=" + rows_cubin("other", "out[width] = 2;"), "rows:100:1"});
+  EXPECT_EQ(first_kernel().cubin, "");
 }
 
 TEST_F(Record, KeepsNoArgumentOfTheProgram) {

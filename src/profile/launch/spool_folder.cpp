@@ -5,11 +5,12 @@
 
 #include <algorithm>
 #include <cstring>
-#include <ranges>
+#include <utility>
 
 #include "base/descriptor.hpp"
 #include "base/error.hpp"
 #include "base/signals.hpp"
+#include "code/formats/cubin.hpp"
 #include "code/kernel_filter.hpp"
 #include "cuda/error.hpp"
 #include "protocol/codec.hpp"
@@ -19,6 +20,7 @@ namespace {
 
 constexpr std::size_t kFunctionsWithCode = 16;
 constexpr std::size_t kMostKeptCubinBytes = 128 * kMiB;
+constexpr int kFewestRegisters = 16;  // That a launch is reported to have.
 
 constexpr std::size_t kReserveBytes = 2 * kMiB;  // Twice the record of a program with a thousand kinds of launch.
 
@@ -41,17 +43,39 @@ class SpooledCubins {
     return entry->second;
   }
 
-  // The last loaded of those that have code for the function.
-  std::string key_for(const protocol::Process& process, const std::string& function) {
-    const std::string section = ".text." + function + '\0';
-    for (const std::string& key : process.cubins | std::views::reverse) {
+  // Several may have a kernel of one name. Where they differ and nothing tells which ran, no code is better than
+  // another kernel's.
+  std::string key_for(const protocol::Process& process, const protocol::Kernel& kernel) {
+    const std::string section = ".text." + kernel.name + '\0';
+    std::vector<std::string> keys;
+    for (const std::string& key : process.cubins) {
       const std::string& cubin = bytes(key);
-      if (memmem(cubin.data(), cubin.size(), section.data(), section.size()) != nullptr) return key;
+      if (memmem(cubin.data(), cubin.size(), section.data(), section.size()) != nullptr) keys.push_back(key);
     }
-    return "";
+    if (keys.size() < 2) return keys.empty() ? "" : keys.front();
+    std::map<std::size_t, std::string> by_code;
+    std::map<std::size_t, std::string> fitting;
+    for (const std::string& key : keys) {
+      for (const code::CubinKernel& one : kernels_in(key)) {
+        if (one.symbol != kernel.name) continue;
+        by_code[one.code_hash] = key;
+        if (std::cmp_equal(std::max(one.registers, kFewestRegisters), kernel.resources.registers))
+          fitting[one.code_hash] = key;
+      }
+    }
+    const auto& left = fitting.empty() ? by_code : fitting;
+    return left.size() == 1 ? left.begin()->second : "";
   }
 
  private:
+  std::vector<code::CubinKernel> kernels_in(const std::string& key) {
+    try {
+      return code::read_cubin(bytes(key), key).kernels;
+    } catch (const InputError&) {  // It could not be analysed either.
+      return {};
+    }
+  }
+
   fs::path folder_;
   std::map<std::string, std::string> read_;
 };
@@ -72,7 +96,7 @@ void find_missing_cubins(protocol::Process& process, const std::set<std::string>
   std::map<std::string, std::string> keys;
   for (protocol::Kernel& kernel : process.kernels) {
     if (!kernel.cubin.empty() || !names.contains(kernel.name)) continue;
-    if (!keys.contains(kernel.name)) keys[kernel.name] = cubins.key_for(process, kernel.name);
+    if (!keys.contains(kernel.name)) keys[kernel.name] = cubins.key_for(process, kernel);
     kernel.cubin = keys[kernel.name];
   }
   process.cubins.clear();
