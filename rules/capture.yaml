@@ -9,7 +9,10 @@ kernels:
   # Frameworks launch hundreds of these while they start, so one is measured only once it has proved heavy, or where
   # --kernel names it.
   library: [_ZN2at, _ZN3c10, _ZN3cub, _ZN6thrust, _ZN14at_cuda_detail, _ZN5Eigen, _ZN10tensorflow, cublas, cudnn,
-            cufft, curand, cusparse, cusolver, nvjet, xmma, _ZN7cutlass6Kernel, _ZN7cutlass7Kernel2, cupy_]
+            cufft, curand, cusparse, cusolver, nvjet, xmma, _ZN7cutlass6Kernel, _ZN7cutlass7Kernel2, cupy_,
+            stream_executor]
+  # XLA's autotuner launches these around the variants that it tries, on threads of its own.
+  tuning: [RedzoneAllocatorKernel, 11DelayKernelEPVN, RepeatBufferKernel, xla_fp_comparison, xla_int_comparison]
 
 # Counts for each instruction: the fact, and CUPTI's SASS metric.
 instruction_metrics:

@@ -58,6 +58,9 @@ roles:
   - [elementwise, elementwise operator, 'elementwise_kernel.*?(?:CUDAFunctor(?:OnSelf|OnOther)?_([a-z]+)|::(?:launch_)?((?:[a-fh-z]|g[a-oq-z])[a-z_0-9]*?)_(?:kernel|scalar)(?:_cuda|_impl)?[(<])']
   - [elementwise, elementwise operator, 'elementwise_kernel|fused_dropout|masked_scale|^cupy_([a-z]+(?:_[a-z]+)?)|^(?:loop|wrapped)_([a-z]+)|for_each|transform_kernel|ParallelForAgent']
 
+# The user's own kernels that may only put data in another order, by name. Their code must also compute nothing.
+rearranging: '(?i)transpos|permut|interleav|aos|soa|pack|layout|nchw|nhwc|planar|(row|col(umn)?)_?major'
+
 # Python files that are not the user's. torch.profiler leaves out the folder that a package is installed in.
 library_files: >-
   -packages/|^<|/lib/python\d|/torchinductor_|^(torch\w*|triton|transformers|accelerate|diffusers|timm|deepspeed|megatron|vllm|sglang|peft|lightning\w*|pytorch_lightning|numpy|scipy|pandas|PIL|jax|flax|optax|cupyx?|numba\w*|einops|tqdm|apex|flash_attn|flashinfer|xformers|importlib|multiprocessing|concurrent|asyncio|collections|logging|IPython|ipykernel|tornado|traitlets)/|^(threading|contextlib|runpy|functools|queue|typing|enum|copy|abc|inspect|os|random|warnings|weakref|selectors|subprocess)\.py$
@@ -84,6 +87,9 @@ activities:
   communicating: '^:(P?MPI_|gloo:)|^line:[^#]*\b(MPI_[A-Z][a-z]\w*|(?i:comm\w*\.(send\w*|recv|barrier|bcast|all\w+|reduce|gather\w*|scatter\w*)))\s*\(|distributed_c10d\.py:(all_\w+|barrier|broadcast\w*|reduce\w*|gather\w*|scatter\w*|send\w*|recv\w*)$'
   differentiating: 'torch/autograd/\w+\.py:(backward|grad)$'
   optimising: 'torch/optim/\w+\.py:_(single|multi)_tensor|^:Optimizer\.step'
+  # A library's loop around a model. A graph takes in the model, and leaves the loop's own operators as they are.
+  steering: '(^|/)(transformers/generation|diffusers/(pipelines|schedulers))/'
+  modelling: '(^|/)(transformers|diffusers)/models/'
   zeroing: 'optimizer.py:zero_grad|module.py:zero_grad|^:Optimizer\.zero_grad'
   emptying: ':(empty_cache|free_all_blocks)$|^line:[^#]*\.free_all_blocks\('
 

@@ -20,7 +20,7 @@ program_sites:
                repeated-upload, managed-paging, host-messages, staged-messages,
                unoverlapped-copies, serial-small-kernels, exposed-communication, unfused-attention, unfused-optimizer,
                unfused-operators, unfused-kernels, unaligned-product, fp32-product, double-tensors, channels-first,
-               layout-copies, type-conversions, growing-concatenation, device-copies, zeroed-gradients,
+               layout-copies, layout-kernels, type-conversions, growing-concatenation, device-copies, zeroed-gradients,
                slow-index-backward, bias-before-norm, many-short-kernels, summed-copies, summed-allocations],
               Which it is]
       gain: [ratio, "How many times faster the step is without it, over all its lines"]
@@ -28,7 +28,8 @@ program_sites:
       cause_us: [us, The time that they take]
       share: [share, That time over the step's]
       bytes: [bytes, What its copies move in a step]
-      form: [[wait, readback, selection, device, pinned, pool, handle, stream, cache, graph, tuning, eager, both-ways],
+      form: [[wait, readback, selection, device, pinned, pool, handle, stream, cache, graph, tuning, eager, one-way,
+              both-ways],
              "The kind of wait, allocation, load, launch or paging"]
       resident_gain: [ratio, The gain if managed memory never left the GPU]
       operation: [text, The operator or library function that this line calls]

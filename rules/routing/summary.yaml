@@ -113,7 +113,7 @@ next_owner:
     command: krnopt show structural-route
   - when: has_kernel
     route: profiling-route
-    reason: nothing stands out, so let a run on real inputs say where the time goes
+    reason: no rule fired, so start from the largest entries in the account of a run on real inputs
     command: krnopt advise -- ./your-program
   - when: design_fits == 0
     route: structural-route

@@ -1,5 +1,6 @@
 // A program for the mock GPU that launches no kernel. Five times, it copies to another GPU inside NVTX ranges of each
-// kind. It prints whether it was built with NVTX's own header.
+// kind. Then it asks once whether the GPU is done, and later until it is. It prints whether it was built with NVTX's
+// own header.
 #include <cstring>
 #include <iostream>
 
@@ -22,6 +23,10 @@ void copy_to_peer() {
     mock::trace(record);
     return CUDA_SUCCESS;
   });
+}
+
+void query(CUresult answer) {
+  mock::driver_call(CUPTI_DRIVER_TRACE_CBID_cuStreamQuery, nullptr, [=](std::uint32_t) { return answer; });
 }
 
 #ifdef HAS_NVTX
@@ -52,4 +57,8 @@ int main() {
     copy_to_peer();
 #endif
   }
+  query(CUDA_ERROR_NOT_READY);
+  query(CUDA_SUCCESS);
+  for (int poll = 0; poll < 10; ++poll) query(CUDA_ERROR_NOT_READY);
+  query(CUDA_SUCCESS);
 }

@@ -5,6 +5,8 @@
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "profile/capture/file.hpp"
+#include "profile/capture/tuning.hpp"
+#include "support/step_script.hpp"
 #include "support/support.hpp"
 
 namespace krnopt::profile {
@@ -69,6 +71,24 @@ TEST(RecordedTimeline, HoldsCopiesBetweenGpusAndRangesOfEveryKindWithNoKernel) {
   std::map<std::string, int> ranges;
   for (const Span& range : timeline->ranges) ++ranges[timeline->text(range.name)];
   EXPECT_EQ(ranges, (std::map<std::string, int>{{"pushed", 5}, {"registered", 5}, {"started", 5}}));
+}
+
+TEST(RecordedTimeline, TakesPollingForOneWaitAndALookForNone) {
+  const TempDir folder;
+  const fs::path program = install_prefix() / "mock_gpu/mock_timeline_program";
+  const auto timeline = timelines_of(recorded_on_mock({program}, folder)).at(0);
+  EXPECT_EQ(std::ranges::count(timeline->calls, CallKind::wait, &Call::kind), 1);
+  EXPECT_EQ(timeline->text(timeline->calls.back().name), "cuStreamQuery");
+}
+
+TEST(RecordedTimeline, LeavesOutWhatRanOnlyOnAnAutotunersThread) {
+  Capture capture = testing::scripted_capture(
+      "steps 1; kernel 5 early; thread 2; kernel 90 loser; kernel 9 winner; kernel 200 RedzoneAllocatorKernelImpl; "
+      "kernel 5 later; thread 0; kernel 9 winner");
+  mark_tuners_kernels(capture);
+  std::set<std::string> names;
+  for (const Function& function : ranked_functions(capture)) names.insert(function.kernel->name);
+  EXPECT_THAT(names, ::testing::ElementsAre("early", "later", "winner"));
 }
 
 TEST(RecordedTimeline, KnowsEachCallsOperatorAndGivesBackwardCallsTheirForwardLines) {

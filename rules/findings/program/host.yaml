@@ -180,6 +180,7 @@ rules:
       give the DataLoader more num_workers, with persistent_workers=True and pin_memory=True, so that it prefetches; or
       move the preprocessing to the GPU, vectorised over the batch, and keep a small data set on the GPU
     page: host-bound
+    experiment: loader-workers
 
   - id: garbage-collection
     category: host-bound

@@ -163,6 +163,22 @@ rules:
     page: layout-conversion
     experiment: layout-conversion
 
+  - id: layout-kernels
+    category: layout-conversion
+    scope: program
+    evidence: measured
+    each: cause
+    when: cause == "layout-kernels" && gain >= 1.1 && has_step
+    warn_when: gain >= 1.3
+    speedup: gain
+    message: "{heaviest_kernel} runs in every step, and only puts the data in another order"
+    seen: "{count} such launches take {share:%} of the step"
+    change: >-
+      keep the data in one layout for the whole loop, and convert it once before and once after; or remove the transpose
+      by letting the kernel beside it read or write that order, as cuBLAS does with CUBLAS_OP_T
+    page: layout-conversion
+    experiment: layout-conversion
+
   - id: type-conversions
     category: redundant-traffic
     scope: program
@@ -191,6 +207,7 @@ rules:
       preallocate the whole buffer once (a static cache) and write each new piece into its slice in place, or collect
       the pieces in a list and concatenate once
     page: unfused-ops
+    experiment: growing-buffer
 
   - id: device-copies
     category: redundant-traffic
@@ -204,7 +221,7 @@ rules:
     seen: "{count} such copies take {share:%} of the step"
     change: swap the two buffers' pointers in place of the copy, or remove the clone() or copy() and write the result in place
     page: unfused-ops
-    experiment: redundant-traffic
+    experiment: copy-back
 
   - id: zeroed-gradients
     category: redundant-traffic
@@ -218,6 +235,7 @@ rules:
     seen: "{count} fills take {share:%} of the step"
     change: call zero_grad(set_to_none=True)
     page: unfused-ops
+    experiment: zeroed-sums
 
   - id: bias-before-norm
     category: redundant-traffic
@@ -231,6 +249,7 @@ rules:
     seen: "{count} such additions take {share:%} of the step"
     change: make these convolutions with bias=False
     page: unfused-ops
+    experiment: cancelled-bias
 
   - id: slow-index-backward
     category: hot-spot
@@ -244,3 +263,4 @@ rules:
     seen: it takes {share:%} of the step
     change: use torch.index_select, torch.gather or F.embedding, whose backward passes work in parallel
     page: unfused-ops
+    experiment: repeated-indices

@@ -44,6 +44,7 @@ rules:
     seen: no kernel hides them for {share:%} of the step; the gain is for half the bytes
     change: send a narrower type and convert it on the GPU, or keep more of the data there
     page: host-transfer
+    experiment: narrow-upload
 
   - id: round-trip
     category: host-transfer
@@ -126,9 +127,12 @@ rules:
     scope: program
     evidence: measured
     each: cause
+    let:
+      # Pages that go both ways may be copied whole, or may need to move no more.
+      likely: 'form == "both-ways" ? sqrt(gain * max(gain, resident_gain)) : gain'
     when: cause == "managed-paging" && gain >= 1.05
     warn_when: gain >= 1.2
-    speedup: {likely: gain, low: 1 + (gain - 1) / 5, high: "max(gain, resident_gain)"}
+    speedup: {likely: likely, low: 1 + (gain - 1) / 5, high: "max(gain, resident_gain)"}
     message:
       - {when: form == "both-ways", text: "managed memory goes back and forth: the host touches it, and then kernels stop on page faults"}
       - kernels stop on page faults while managed memory moves to the GPU
@@ -214,6 +218,7 @@ rules:
         overlap them with computation: compute the part that must be sent first, and send it in a second stream while the
         rest is computed; or send a narrower type
     page: communication
+    experiment: halo-exchange
 
   - id: host-messages
     category: communication
@@ -234,6 +239,7 @@ rules:
         overlap the messages with kernels: start them with MPI_Isend and MPI_Irecv, launch the work that does not need them,
         and wait after that; if one rank is always late, even out the work
     page: communication
+    experiment: halo-exchange
 
   - id: staged-messages
     category: communication
@@ -247,6 +253,7 @@ rules:
     seen: the copies take {share:%} of the step
     change: send it straight from GPU memory, with NCCL or a CUDA-aware MPI, and remove the copies
     page: communication
+    experiment: halo-exchange
 
   - id: slow-rank
     category: communication

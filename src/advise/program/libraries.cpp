@@ -60,6 +60,7 @@ struct LibraryPatterns {
   NamedList activities = named_list(file["activities"]);
   NamedList frameworks = named_list(file["frameworks"]);
   NamedList algorithms = named_list(file["algorithms"]);
+  Named rearranging{"", file["rearranging"]};
   Named files{"", file["library_files"]};
   Named functions{"", file["library_functions"]};
   Named wrappers{"", file["wrappers"]};
@@ -99,6 +100,8 @@ KernelKind kind_of_kernel(const std::string& symbol) {
                            kind.library);
   return kind;
 }
+
+bool may_rearrange(const std::string& kernel) { return library_patterns().rearranging.matches(kernel); }
 
 bool is_library_file(const std::string& python_file) { return library_patterns().files.matches(python_file); }
 

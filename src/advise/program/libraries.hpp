@@ -40,6 +40,7 @@ struct KernelKind {
 
 KernelKind kind_of_kernel(const std::string& symbol);
 
+bool may_rearrange(const std::string& kernel);
 bool is_library_file(const std::string& python_file);
 bool is_library_function(const std::string& demangled);
 bool is_wrapper(const std::string& python_function);

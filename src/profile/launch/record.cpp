@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "cuda/cupti_library.hpp"
 #include "cuda/driver.hpp"
+#include "profile/capture/tuning.hpp"
 #include "profile/launch/early_analysis.hpp"
 #include "profile/launch/program.hpp"
 #include "profile/launch/run_times.hpp"
@@ -83,6 +84,7 @@ Capture record_program(const std::vector<std::string>& command, const RecordOpti
   capture.times.built_at = build_time_of(capture);
   spool.add_cubins(capture);
   add_spooled_timelines(spool.path(), capture);
+  mark_tuners_kernels(capture);
   capture.analyses = early_analysis.finish();
 
   const auto is_idle = [&](const protocol::Process& process) {

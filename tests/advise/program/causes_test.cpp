@@ -30,6 +30,21 @@ TEST_F(FirstCause, AFrameworksOwnStagingIsAPageableCopyAndNoHostWork) {
             "host-work");
 }
 
+TEST_F(FirstCause, StagingAtTheEndOfLongHostWorkDoesNotHideThatWork) {
+  const Json found = next("at t.py:2:draw; host 8000; " + std::string{kJax} +
+                          "host 1600; upload 60 bytes=4e6; kernel 30 loop_add_fusion; wait");
+  EXPECT_EQ(found["rule"], "host-work");
+  EXPECT_GT(gain(found), 30);
+}
+
+TEST_F(FirstCause, AGraphLeavesALibrarysLoopAroundTheModel) {
+  const std::string loop = "at t.py:9:main site-packages/transformers/generation/utils.py:5:_sample";
+  const Json found = next(loop + " site-packages/transformers/models/m.py:3:forward; repeat 75; host 20; kernel 2 " +
+                          "at::a; end; " + loop + "; repeat 25; host 20; kernel 2 at::b; end; wait");
+  EXPECT_EQ(found["rule"], "launch-bound");
+  EXPECT_NEAR(gain(found), 3.3, 0.7);
+}
+
 TEST_F(FirstCause, TheHostsPageFaultsBelongToManagedMemory) {
   const Json found = next("at t.cu:3:main; faults 200 160000; host 12500; kernel 3000 a paging=2900; wait");
   EXPECT_EQ(found["rule"], "managed-paging");

@@ -17,6 +17,7 @@ double gain_without(const Scene& scene, Replay changed) {
   if (gain < kLargeGain) return gain;
   const double warm_dispatch_us = scene.framework == "cuda" ? 2 : scene.framework == "jax" ? 150 : 20;
   for (Beat& beat : changed.beats) {
+    if (scene.place_of(beat).activity == "steering") continue;  // That is slow for its own reasons.
     if (part_of(beat.kind()) == Part::launching || beat.kind() == CallKind::wait)
       beat.cost_us = std::min(beat.cost_us, kWarmCallUs);
     if (beat.host_us <= scene.longest_dispatch_us()) beat.host_us = std::min(beat.host_us, warm_dispatch_us);

@@ -179,12 +179,39 @@ Cause kernel_chains(const Scene& scene) {
   return cause;
 }
 
+// The user's own kernels that hand the data on unchanged, in another order.
+Cause layout_kernels(Scene& scene) {
+  Cause cause{"layout-kernels", scene};
+  std::set<std::string> movers;
+  for (const KernelAdvice& one : scene.kernels) {
+    const Facts& facts = one.kernel.facts;
+    const double loaded = facts.number("loaded_bytes_per_thread").value_or(0);
+    const bool only_moves = facts.number("flops_per_thread") == 0 && facts.text(fact::kWorkload) == "elementwise" &&
+                            loaded > 0 && facts.number("stored_bytes_per_thread") == loaded;
+    if (only_moves && may_rearrange(one.kernel.name)) movers.insert(one.kernel.mangled_name);
+  }
+  for (std::size_t at = 0; at < scene.jobs().size(); ++at) {
+    const Job& job = scene.jobs()[at];
+    if (job.task->kernel == nullptr || !job.task->kernel->library.empty() ||
+        !movers.contains(scene.study.run.timeline.text(job.work().name)))
+      continue;
+    cause.scale_job(at, 0);
+    scene.claimed.insert(at);
+  }
+  // A step that is all rearranging is meant to rearrange.
+  constexpr double kMostShareOfKernels = 0.9;
+  if (cause.where.us > kMostShareOfKernels * scene.study.parts.us(Part::kernels) * scene.study.replay.steps)
+    cause.count = 0;
+  return cause;
+}
+
 }  // namespace
 
 void find_fusion_causes(Scene& scene, Causes& causes) {
   keep_if_found(scene, eager_attention(scene), causes);
   keep_if_found(scene, unfused_optimiser(scene), causes);
   keep_if_found(scene, operator_chains(scene), causes);
+  keep_if_found(scene, layout_kernels(scene), causes);
   keep_if_found(scene, kernel_chains(scene), causes);
 }
 

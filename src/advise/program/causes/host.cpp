@@ -109,6 +109,17 @@ Cause compiling(const Scene& scene) {
   return cause;
 }
 
+// What the host made at length and then sent, the GPU can make where it is needed.
+void remove_upload_of_result(const Scene& scene, std::size_t at, Cause& cause) {
+  constexpr double kWorkOverUpload = 3;
+  const Beat& beat = scene.beats()[at];
+  if (beat.first_job == beat.end_job) return;
+  const Job& job = scene.jobs()[beat.first_job];
+  const double saved_us = beat.host_us - cause.changed.beats[at].host_us;
+  if (job.work().kind == WorkKind::upload && saved_us > kWorkOverUpload * (beat.cost_us + job.duration_us))
+    cause.changed.remove_call(at);
+}
+
 Cause host_work(const Scene& scene, const char* id, const std::string& activity, double left = kHostWorkLeft) {
   static const std::set<std::string> kOwnCures{"compiling", "loading", "collecting", "communicating"};
   Cause cause{id, scene, {Part::host}};
@@ -120,8 +131,9 @@ Cause host_work(const Scene& scene, const char* id, const std::string& activity,
                  : activity.empty() && (!place.in_framework || beat.host_us > kLongestFrameworkUs);
     };
     const bool is_library_work = beat.kind() == CallKind::load || scene.is_for_handle(beat);
-    if (beat.host_us > scene.longest_dispatch_us() && !is_library_work && !scene.claimed_host_work.contains(at))
-      shorten_host_work(scene, at, left, belongs, cause);
+    if (beat.host_us <= scene.longest_dispatch_us() || is_library_work || scene.claimed_host_work.contains(at)) continue;
+    shorten_host_work(scene, at, left, belongs, cause);
+    if (activity.empty()) remove_upload_of_result(scene, at, cause);
   }
   return cause;
 }

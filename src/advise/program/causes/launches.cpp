@@ -11,6 +11,8 @@ constexpr std::size_t kFewestGraphLaunches = 6;
 // Launching a graph, and the time from one of its nodes to the next, on an H100.
 constexpr double kGraphLaunchUs = 10;
 constexpr double kGraphSpacingUs = 0.5;
+// A library's loop gets its graph from torch.compile, which checks the whole model's guards before each launch.
+constexpr double kCompiledModelCallUs = 300;
 // What a call of a function under jax.jit costs the host, with the wait for its result.
 constexpr double kJitCallUs = 150;
 // A step that runs this often is the body of an inner loop, and lax.scan leaves no call of it.
@@ -31,7 +33,7 @@ void put_in_graph(const Scene& scene, std::size_t begin, std::size_t end, bool u
   };
   if (static_cast<std::size_t>(std::ranges::count_if(beats, launches)) < kFewestGraphLaunches) return;
   for (Beat& beat : beats) {
-    if (part_of(beat.kind()) != Part::launching) continue;
+    if (part_of(beat.kind()) != Part::launching || scene.place_of(beat).activity == "steering") continue;
     if (beat.host_us > scene.longest_dispatch_us() && !(under_jit && is_in_framework(scene, beat))) continue;
     cause.where.add(beat.host_us + beat.cost_us, beat.order->site, beat.order->borrows_site());
     cause.count += launches(beat) ? 1 : 0;
@@ -43,7 +45,9 @@ void put_in_graph(const Scene& scene, std::size_t begin, std::size_t end, bool u
       job.latency_us = std::min(job.latency_us, kGraphLaunchUs);
     }
   }
-  beats.front().host_us += kGraphLaunchUs;
+  const bool is_steered =
+      std::ranges::any_of(beats, [&](const Beat& beat) { return scene.place_of(beat).activity == "steering"; });
+  beats.front().host_us += is_steered ? kCompiledModelCallUs : kGraphLaunchUs;
 }
 
 // Within one compiled function, XLA gets from a launch to the next in a few microseconds.

@@ -34,6 +34,7 @@ Cause paging(Scene& scene) {
   const Run& run = scene.study.run;
   const double rate = scene.link_bytes_per_us();
   Replay resident = scene.study.replay;
+  cause.facts.set_text("form", "one-way");
   for (std::size_t at = 0; at < scene.jobs().size(); ++at) {
     Job& job = cause.changed.jobs[at];
     if (job.task->paging_us == 0) continue;

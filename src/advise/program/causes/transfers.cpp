@@ -66,7 +66,7 @@ Cause unpinned_transfers(Scene& scene) {
       cause.where.add(staged_us, job.task->site, scene.beats()[job.beat].order->borrows_site());
       cause.parts.insert(Part::host);
       cause.changed.beats[job.beat].host_us -= staged_us;
-      scene.claimed_host_work.insert(job.beat);
+      if (2 * staged_us > scene.beats()[job.beat].host_us) scene.claimed_host_work.insert(job.beat);
     }
     if (scene.framework == "jax" && job.work().kind == WorkKind::upload) job.duration_us = 0;  // It stays on the GPU.
     job.duration_us = std::min(job.duration_us, bytes_of(job) / rate);

@@ -25,6 +25,9 @@ using protocol::CallKind;
 // Launches with more blocks than this leave little of any GPU to another stream.
 constexpr std::uint64_t kMostBlocksToShareGpu = 64;
 constexpr std::size_t kMostKnownFunctions = 4096;
+// A thread that asks this often and this quickly whether the GPU is done, and does nothing else with it, is waiting.
+constexpr int kFewestPolls = 3;
+constexpr std::int64_t kLongestPollGapNs = 50'000;
 constexpr std::size_t kMostCallIds = 2048;  // Each CUPTI adds some; 13.0 has about 810.
 
 struct Watched {
@@ -37,7 +40,8 @@ struct Watched {
     launch_ex,
     begin_capture,
     end_capture,
-    make_context
+    make_context,
+    poll
   };
   Form form = Form::none;
   CallKind kind = CallKind::launch;
@@ -51,7 +55,15 @@ std::atomic<int> open_captures = 0;
 // Changes whenever the driver may give an old function's handle to a new one.
 std::atomic<std::uint64_t> code_generation = 0;
 
+// Queries in a row that found the GPU busy.
+struct Polls {
+  int count = 0;
+  std::int64_t first_ns = 0;
+  std::int64_t last_ns = 0;
+};
+
 struct ThreadState {
+  Polls polls;
   protocol::Call call;
   int depth = 0;
   std::int64_t own_ns = 0;         // Since the last call ended.
@@ -175,6 +187,22 @@ void log_call(Watched& what, const CUpti_CallbackData& data, ThreadState& state,
         reinterpret_cast<std::uintptr_t>(static_cast<const cuMemcpyDtoH_v2_params*>(data.functionParams)->dstHost));
   }
   log.add(call);
+  state.polls = {};
+}
+
+void note_poll(Watched& what, const CUpti_CallbackData& data, ThreadState& state, std::int64_t now) {
+  Polls& polls = state.polls;
+  if (polls.count == 0 || now - polls.last_ns > kLongestPollGapNs) polls = {.first_ns = now};
+  polls.last_ns = now;
+  if (*static_cast<const CUresult*>(data.functionReturnValue) == CUDA_ERROR_NOT_READY) {
+    polls.count = std::min(polls.count + 1, kFewestPolls);
+  } else if (std::exchange(polls.count, 0) == kFewestPolls) {
+    state.call = {
+        .start = polls.first_ns, .thread = this_thread(), .correlation = data.correlationId, .kind = CallKind::wait};
+    state.own_inside_ns = 0;
+    log_call(what, data, state, now);
+    state.own_ns += now_ns() - now;
+  }
 }
 
 Watched::Form form_of(std::string_view name) {
@@ -186,6 +214,7 @@ Watched::Form form_of(std::string_view name) {
   if (name.starts_with("cuStreamBeginCapture")) return Form::begin_capture;
   if (name.starts_with("cuStreamEndCapture")) return Form::end_capture;
   if (name.starts_with("cuCtxCreate") || name.starts_with("cuDevicePrimaryCtxRetain")) return Form::make_context;
+  if (name.starts_with("cuStreamQuery") || name.starts_with("cuEventQuery")) return Form::poll;
   return protocol::kind_of_call(name) ? Form::plain : Form::none;
 }
 
@@ -215,6 +244,8 @@ CallWatch::CallWatch(CUpti_CallbackId id, const CUpti_CallbackData& data) : id_{
     if (entering) trace_managed_memory();
   } else if (form == Form::begin_capture || form == Form::end_capture) {
     if (!entering) open_captures += form == Form::begin_capture ? 1 : -1;
+  } else if (form == Form::poll) {
+    if (!entering && state_of_thread().depth == 0) began_ns_ = now_ns();
   } else {  // One driver call may make others.
     int& depth = state_of_thread().depth;
     if (depth == (entering ? 0 : 1)) began_ns_ = now_ns();
@@ -233,6 +264,10 @@ CallWatch::~CallWatch() {
     return;
   }
   try {
+    if (watched[id_].form == Watched::Form::poll) {
+      note_poll(watched[id_], data_, state, began_ns_);
+      return;
+    }
     log_call(watched[id_], data_, state, began_ns_);
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): out of memory, the timeline loses this call.
   }
