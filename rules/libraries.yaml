@@ -38,6 +38,7 @@ roles:
   - [planar-norm, batch norm, 'batch_norm|bn_[fb]w_|batchnorm']
   - [other, log-softmax, 'LogSoftMax|softmax_warp_\w+<[^>]*\d, true']
   - [softmax, softmax, '(?i)softmax']
+  - [row-fusion, fused softmax or norm, '^fusion(?:[_.]+\d+)*$']
   - [other, layer norm, '(?i)layer_?norm|GammaBeta|rms_norm']
   - [index-backward, backward of indexing, 'indexing_backward']
   - [select, selection by a mask, 'DeviceSelect|DeviceCompact|nonzero|write_indices|masked_select|getitem_mask|DeviceReduceSingleTile.*NonZero']
@@ -50,6 +51,7 @@ roles:
   - [other, sort, '(?i)sort|topk']
   - [other, scan, '(?i)scan|cumsum']
   - [other, fused operators, '^triton_(?:poi|red|per)_fused_?(\w{0,40})']
+  - [elementwise, roll, 'roll_cuda_kernel']
   - [elementwise, GELU, 'elementwise_kernel.*Gelu']
   - [elementwise, ReLU or clamp, 'elementwise_kernel.*(?:clamp|threshold)_']
   - [elementwise, multiply, 'elementwise_kernel.*MulFunctor']
@@ -90,6 +92,7 @@ activities:
   # A library's loop around a model. A graph takes in the model, and leaves the loop's own operators as they are.
   steering: '(^|/)(transformers/generation|diffusers/(pipelines|schedulers))/'
   modelling: '(^|/)(transformers|diffusers)/models/'
+  joining: 'cupy/_manipulation/(join|add_remove)\.py'
   zeroing: 'optimizer.py:zero_grad|module.py:zero_grad|^:Optimizer\.zero_grad'
   emptying: ':(empty_cache|free_all_blocks)$|^line:[^#]*\.free_all_blocks\('
 

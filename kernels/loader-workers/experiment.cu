@@ -9,7 +9,7 @@
 using namespace krnopt::lab;
 
 constexpr size_t kBatches = 4;
-constexpr std::chrono::microseconds kReadingTime{500};
+constexpr std::chrono::microseconds kReadingTime{2000};
 
 KRNOPT_EXPERIMENT(e) {
   const AddTwo task = declare_add_two(e);

@@ -1,5 +1,5 @@
-// Pinned copies run at the link's rate, so their time is their bytes. Pixels that go up as bytes and become floats on the
-// GPU take a quarter of the time of floats that the host made.
+// Pinned copies run at the link's rate, so their time is their bytes. Pixels that go up as bytes and become floats on
+// the GPU take a quarter of the time of floats that the host made.
 #include "krnopt/experiment.cuh"
 
 using namespace krnopt::lab;

@@ -39,8 +39,9 @@ KRNOPT_EXPERIMENT(e) {
   int* indices = e.scratch<int>("indices", lookups);
   const auto table = e.output<float>("table", kTableRows * kWidth, /*tolerance=*/0);
   e.prepare([=](cudaStream_t s) { sorted_indices<<<blocks_for(lookups, kWidth), kWidth, 0, s>>>(indices, lookups); });
-  e.reference(
-      [=](cudaStream_t s) { table_reference<<<kTableRows, kWidth, 0, s>>>(gradient, indices, table.expected, lookups); });
+  e.reference([=](cudaStream_t s) {
+    table_reference<<<kTableRows, kWidth, 0, s>>>(gradient, indices, table.expected, lookups);
+  });
   e.work(sizeof(float) * kWidth * lookups);
 
   e.variant("in-turn",

@@ -21,6 +21,7 @@ program_sites:
                unoverlapped-copies, serial-small-kernels, exposed-communication, unfused-attention, unfused-optimizer,
                unfused-operators, unfused-kernels, unaligned-product, fp32-product, double-tensors, channels-first,
                layout-copies, layout-kernels, type-conversions, growing-concatenation, device-copies, zeroed-gradients,
+               fp32-attention, rolled-buffer, serial-operators,
                slow-index-backward, bias-before-norm, many-short-kernels, summed-copies, summed-allocations],
               Which it is]
       gain: [ratio, "How many times faster the step is without it, over all its lines"]
@@ -28,8 +29,8 @@ program_sites:
       cause_us: [us, The time that they take]
       share: [share, That time over the step's]
       bytes: [bytes, What its copies move in a step]
-      form: [[wait, readback, selection, device, pinned, pool, handle, stream, cache, graph, tuning, eager, one-way,
-              both-ways],
+      form: [[wait, readback, selection, device, pinned, pool, handle, stream, cache, graph, tuning, eager, looped,
+              one-way, both-ways],
              "The kind of wait, allocation, load, launch or paging"]
       resident_gain: [ratio, The gain if managed memory never left the GPU]
       operation: [text, The operator or library function that this line calls]

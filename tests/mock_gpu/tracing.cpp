@@ -60,7 +60,7 @@ CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain, uint32_t id, const char**
 #define NAMED(call) \
   { CUPTI_DRIVER_TRACE_CBID_##call, #call }
   static const auto& names = *new std::map<uint32_t, const char*>{
-      NAMED(cuLaunchKernelEx), NAMED(cuCtxSynchronize), NAMED(cuMemAlloc_v2),    NAMED(cuMemAllocManaged),
+      NAMED(cuLaunchKernelEx), NAMED(cuCtxSynchronize), NAMED(cuMemAlloc_v2),     NAMED(cuMemAllocManaged),
       NAMED(cuMemHostAlloc),   NAMED(cuMemFree_v2),     NAMED(cuMemcpyPeerAsync), NAMED(cuStreamQuery)};
   *name = names.contains(id) ? names.at(id) : "";
   return CUPTI_SUCCESS;

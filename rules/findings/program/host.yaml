@@ -74,6 +74,8 @@ rules:
     change:
       - when: form == "cache"
         text: remove the empty_cache() or free_all_blocks() call from the loop, and let the caching allocator reuse its buffers
+      - when: form == "handle" && framework != "cuda"
+        text: create it once, outside the loop, and reuse it; for FFTs, pad to a few sizes and leave the plan cache on
       - when: form == "handle" || form == "stream"
         text: create it once, outside the loop, and reuse it with any workspace that it allocates
       - {when: form == "pinned", text: "allocate or register the pinned buffer once, before the loop, and reuse that buffer"}
@@ -216,6 +218,10 @@ rules:
         text: >-
           put the whole step under jax.jit, so that it is traced once and runs as a few fused kernels; turn a Python loop
           into lax.scan or jax.vmap inside it
+      - when: form == "looped"
+        text: >-
+          the loop is inside jax.jit, but XLA launches each pass from the host: pass unroll= to lax.scan or lax.fori_loop,
+          so that passes fuse, or batch independent passes with jax.vmap
       - when: framework == "jax"
         text: >-
           move the Python loop inside jax.jit, as lax.scan or lax.fori_loop for steps or as jax.vmap for independent items,

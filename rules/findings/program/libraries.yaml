@@ -114,6 +114,20 @@ rules:
     page: no-tensor-cores
     experiment: gemm-tf32
 
+  - id: fp32-attention
+    category: no-tensor-cores
+    scope: program
+    evidence: measured
+    each: cause
+    when: cause == "fp32-attention" && gain >= 1.05
+    warn_when: gain >= 1.2
+    speedup: gain
+    message: attention gets FP32 inputs, which the fast kernels for tensor cores do not take
+    seen: it takes {share:%} of the step
+    change: pass q, k and v as bf16 or fp16, or run under torch.autocast; results keep two or three digits
+    page: unfused-ops#attention-falls-back
+    experiment: attention
+
   - id: double-tensors
     category: fp64-leak
     scope: program
@@ -206,6 +220,20 @@ rules:
     change: >-
       preallocate the whole buffer once (a static cache) and write each new piece into its slice in place, or collect
       the pieces in a list and concatenate once
+    page: unfused-ops
+    experiment: growing-buffer
+
+  - id: rolled-buffer
+    category: redundant-traffic
+    scope: program
+    evidence: measured
+    each: cause
+    when: cause == "rolled-buffer" && gain >= 1.05
+    warn_when: gain >= 1.2
+    speedup: gain
+    message: roll copies the whole buffer to make room for a new piece
+    seen: "{count} such copies take {share:%} of the step"
+    change: keep it as a ring buffer, and write each new piece in place at an index that wraps around
     page: unfused-ops
     experiment: growing-buffer
 

@@ -197,6 +197,20 @@ rules:
     page: serial-streams
     experiment: serial-streams
 
+  - id: serial-operators
+    category: serial-streams
+    scope: program
+    evidence: measured
+    each: cause
+    when: cause == "serial-operators" && gain >= 1.1
+    warn_when: gain >= 1.3
+    speedup: gain
+    message: "{heaviest_kernel} runs again and again with {blocks} blocks, and leaves most of {gpu_sm_count} SMs idle"
+    seen: "{count} launches take {share:%} of the step; whether they depend on each other was not checked"
+    change: if they are independent, stack their tensors and batch them into one call, or run them in several streams
+    page: serial-streams
+    experiment: serial-streams
+
   - id: exposed-communication
     category: communication
     scope: program

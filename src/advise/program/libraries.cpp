@@ -16,10 +16,10 @@ namespace krnopt::advise {
 namespace {
 
 // In the order of Role.
-constexpr std::array kRoleNames{"other",          "communication", "layout",    "padding",       "attention",
-                                "convolution",    "product",       "foreach",   "planar-norm",   "softmax",
-                                "index-backward", "select",        "index",     "concatenation", "cast",
-                                "strided-copy",   "fill",          "reduction", "elementwise"};
+constexpr std::array kRoleNames{"other",       "communication",  "layout",  "padding",     "attention",
+                                "convolution", "product",        "foreach", "planar-norm", "softmax",
+                                "row-fusion",  "index-backward", "select",  "index",       "concatenation",
+                                "cast",        "strided-copy",   "fill",    "reduction",   "elementwise"};
 
 struct Named {
   Named(std::string its_name, const Yaml& source, Role its_role = Role::other)

@@ -18,6 +18,7 @@ enum class Role : std::uint8_t {
   foreach,
   planar_norm,
   softmax,
+  row_fusion,
   index_backward,
   select,
   index,

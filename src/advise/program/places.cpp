@@ -20,7 +20,10 @@ bool is_users(const profile::Frame& frame, const std::string& file, const std::s
   if (file.empty()) return false;
   if (frame.offset != 0) return !profile::is_library_binary(file) && !is_library_function(demangle(function));
   if (is_python_file(file)) return !is_library_file(file);
-  return !code::is_library_path(file) && !contains(file, "tmpxft_") && !is_library_function(demangle(function));
+  // addr2line gives an inlined lambda the name of the function that took it in, such as std::function's.
+  const std::string name = demangle(function);
+  const bool is_lambda = name.starts_with("std::") && contains(name, "{lambda");
+  return !code::is_library_path(file) && !contains(file, "tmpxft_") && (is_lambda || !is_library_function(name));
 }
 
 // These call the user's code back, which is then part of them.

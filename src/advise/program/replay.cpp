@@ -13,8 +13,11 @@ namespace {
 // On an H100: from a launch to its start on an idle GPU, and between two kernels that are both queued.
 constexpr double kLatencyUs = 5;
 constexpr double kSpacingUs = 1;
-// What CUPTI itself adds to a call, and to each node of a graph, from steps timed with and without it.
-constexpr double kTracedCallUs = 2;
+// What CUPTI itself adds to a call, from steps timed with and without it. It rises and falls with the time of krnopt's
+// own callbacks, since both depend on the host's speed and on how cold its caches are.
+constexpr double kCuptiOverOwnTime = 2.2;
+constexpr double kLeastTracedCallUs = 1.5;
+constexpr double kMostTracedCallUs = 6;
 constexpr double kGraphCallUs = 10;
 // Beyond these, the time is the program's own, whatever a profiler adds to the framework's.
 constexpr double kLongestProfiledGapUs = 2000;
@@ -26,12 +29,15 @@ constexpr double kQueuedCallUs = 3;
 constexpr std::uint64_t kInlineUploadBytes = 65536;
 // Queued work that stands longer than this waits for another process, a host function, or work that left no record.
 constexpr double kLongestSpacingUs = 50;
+constexpr double kShortestSampledUs = 1500;
 constexpr double kShortestUnseenWaitUs = 100;
 constexpr double kLongestWakeUpUs = 800;
 // A few values; and what one value from each block of a kernel comes to.
 constexpr std::uint64_t kMostResultBytes = 1024;
 constexpr std::uint64_t kMostPartialResultBytes = 65536;
+// A timed loop may be this short too, but it does not run as often.
 constexpr double kShortestRealStepUs = 100;
+constexpr double kFewestTinySteps = 150;
 
 double span_us(std::int64_t from, std::int64_t to) {
   return static_cast<double>(std::max<std::int64_t>(to - from, 0)) / 1000;
@@ -45,6 +51,9 @@ class ReplayMaker {
     host_free_ = run_.orders[step.begin].call.start;
     if (loops && step.begin > 0) host_free_ = std::min(host_free_, run_.orders[step.begin - 1].call.end);
     const auto orders = std::span{run_.orders}.subspan(step.begin, step.end - step.begin);
+    std::vector<double> own_us;
+    for (const Order& order : orders) own_us.push_back(static_cast<double>(order.call.own) / 1000);
+    traced_call_us_ = std::clamp(kCuptiOverOwnTime * quantile(own_us, 0.5), kLeastTracedCallUs, kMostTracedCallUs);
     may_wait_unseen_ =
         run_.timeline.origin != profile::Timeline::Origin::torch_profiler &&
         std::ranges::none_of(orders, [](const Order& order) { return order.call.kind == CallKind::wait; });
@@ -106,7 +115,7 @@ class ReplayMaker {
       beat.cost_us -= run_.timeline.profiler_share * std::min(beat.cost_us, kLongestProfiledCallUs);
     if (!run_.is_capture()) return;
     if (call.kind == CallKind::graph_launch) beat.cost_us = std::min(beat.cost_us, kGraphCallUs);
-    beat.cost_us = std::max(beat.cost_us - kTracedCallUs, beat.cost_us / 2);
+    beat.cost_us = std::max(beat.cost_us - traced_call_us_, beat.cost_us / 2);
   }
 
   [[nodiscard]] Job job_of(const Task& task, const Beat& beat) const {
@@ -125,7 +134,7 @@ class ReplayMaker {
     if (job.spacing_us > kLongestSpacingUs && idle_in_call_us <= 0)
       job.stall_us = std::exchange(job.spacing_us, kSpacingUs) - kSpacingUs;
     job.latency_us -= run_.timeline.profiler_share * std::min(job.latency_us, kLongestProfiledCallUs);
-    if (run_.is_capture()) job.latency_us = std::max(job.latency_us - kTracedCallUs, job.latency_us / 2);
+    if (run_.is_capture()) job.latency_us = std::max(job.latency_us - traced_call_us_, job.latency_us / 2);
     if (run_.is_capture() && call.kind == CallKind::graph_launch) {
       job.latency_us = std::min(job.latency_us, kGraphCallUs);
       job.spacing_us = std::min(job.spacing_us, kSpacingUs);
@@ -145,23 +154,37 @@ class ReplayMaker {
 
   const Run& run_;
   bool may_wait_unseen_ = false;  // As JAX does, which waits for a callback.
+  double traced_call_us_ = 0;
   std::int64_t host_free_ = 0;
 };
 
 // Caps times that should be alike, by the shortest of them.
-void trim_delays(const std::vector<double*>& times) {
+void trim_delays(const std::vector<double*>& times, double shortest_delay_us = 0) {
   constexpr double kUsualSpread = 2;
   constexpr double kWakeUpUs = 50;
   std::vector<double> values(times.size());
   std::ranges::transform(times, values.begin(), [](const double* time) { return *time; });
   const double most_us = kUsualSpread * quantile(values, 0.1) + kWakeUpUs;
-  for (double* time : times) *time = std::min(*time, most_us);
+  for (double* time : times) {
+    if (*time >= shortest_delay_us) *time = std::min(*time, most_us);
+  }
+}
+
+// Whether the thread was seen nowhere but on the line of its next call. Work that comes only in some steps, such as a
+// checkpoint or a collection, shows as another line or an activity.
+bool stayed_on_its_line(const Run& run, const Beat& beat) {
+  const auto samples = run.samples_in(beat.host_from, beat.order->call.start);
+  const auto line = run.places[beat.order->site].location;
+  return line && !samples.empty() && std::ranges::all_of(samples, [&](const profile::Span& sample) {
+           return run.places[sample.site].location == line && run.places[sample.site].activity.empty();
+         });
 }
 
 // On a busy machine a thread loses its core, or a process the GPU, and a call returns or a kernel starts milliseconds
 // late. What a launch, copy or wait itself costs, it costs at the same place of every step.
-void trim_chance_delays(Replay& replay) {
+void trim_chance_delays(const Run& run, Replay& replay) {
   struct Times {
+    std::vector<double*> dispatches;
     std::vector<double*> costs;
     std::vector<double*> latencies;
     std::vector<double*> stalls;
@@ -172,6 +195,8 @@ void trim_chance_delays(Replay& replay) {
     if (beat.kind() <= CallKind::wait) {
       Times& times = alike[{place, beat.order->site, beat.order->call.name, job != nullptr ? job->work().size : 0}];
       times.costs.push_back(&beat.cost_us);
+      if (beat.kind() == CallKind::launch && (beat.host_us < kShortestSampledUs || stayed_on_its_line(run, beat)))
+        times.dispatches.push_back(&beat.host_us);
       if (job != nullptr) {
         times.latencies.push_back(&job->latency_us);
         times.stalls.push_back(&job->stall_us);
@@ -183,6 +208,7 @@ void trim_chance_delays(Replay& replay) {
     for (const auto* some : {&times.costs, &times.latencies, &times.stalls}) {
       if (!some->empty()) trim_delays(*some);
     }
+    if (!times.dispatches.empty()) trim_delays(times.dispatches, kShortestSampledUs);
   }
 }
 
@@ -228,12 +254,12 @@ void Replay::remove_call(std::size_t beat) {
 Replay make_replay(const Run& run, const Steps& steps) {
   ReplayMaker maker{run};
   for (const Step& step : steps.steady) maker.add_step(step, steps.repeats > 0);
-  if (run.is_capture()) trim_chance_delays(maker.replay);
+  if (run.is_capture()) trim_chance_delays(run, maker.replay);
   maker.replay.steps = static_cast<double>(steps.steady.size());
   maker.replay.loops = steps.repeats > 0;
   std::vector<double> times;
   for (const Step& step : steps.steady) times.push_back(recorded_us(run, step));
-  maker.replay.has_tiny_steps = maker.replay.loops && quantile(times, 0.5) < kShortestRealStepUs;
+  maker.replay.has_tiny_steps = steps.repeats >= kFewestTinySteps && quantile(times, 0.5) < kShortestRealStepUs;
   if (run.is_summary()) {
     for (Job& job : maker.replay.jobs) job.latency_us = 0;
     for (Beat& beat : maker.replay.beats) beat.waits_but_for.reset();

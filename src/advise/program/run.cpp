@@ -166,6 +166,17 @@ std::span<const profile::Span> Run::samples_in(std::int64_t from, std::int64_t t
   return {std::partition_point(all.begin(), last, [&](const auto& one) { return one.end <= from; }), last};
 }
 
+// Where the user's thread was next seen: in a sample, unless it made a call before that.
+std::optional<Id> Run::site_near(const Call& call, std::span<const Call> later) const {
+  constexpr std::size_t kMostCallsSearched = 8;
+  const auto near = samples_in(call.start, call.start + kSampleReachNs);
+  if (near.empty()) return std::nullopt;
+  for (const Call& next : later.first(std::min(later.size(), kMostCallsSearched))) {
+    if (next.start < near.front().start && places[next.site].location) return next.site;
+  }
+  return near.front().site;
+}
+
 void Run::join(const std::vector<Call>& calls, std::vector<Task> loose) {
   std::stable_sort(loose.begin(), loose.end(),
                    [](const Task& a, const Task& b) { return a.work->correlation < b.work->correlation; });
@@ -173,6 +184,7 @@ void Run::join(const std::vector<Call>& calls, std::vector<Task> loose) {
   Id last_site = 0;
   std::uint32_t last_thread = 0;
   for (const Call& call : calls) {
+    const std::span later{&call + 1, calls.data() + calls.size()};
     Order order{.call = call, .site = call.site, .first_task = tasks.size()};
     // The user's thread stays in backward() for as long as autograd's thread makes calls.
     const bool differentiates = call.thread != last_thread && places[last_site].activity == "differentiating";
@@ -181,8 +193,8 @@ void Run::join(const std::vector<Call>& calls, std::vector<Task> loose) {
       last_site = call.site;
       last_thread = call.thread;
     } else {
-      const auto near = samples_in(call.start, call.start + kSampleReachNs);
-      order.site = places.on_line_of(differentiates || near.empty() ? last_site : near.front().site, call.site);
+      order.site =
+          places.on_line_of(differentiates ? last_site : site_near(call, later).value_or(last_site), call.site);
     }
     const auto before = [&](const Task& task) { return task.work->correlation < call.correlation; };
     std::size_t at = std::partition_point(loose.begin(), loose.end(), before) - loose.begin();

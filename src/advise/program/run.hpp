@@ -59,6 +59,7 @@ class Run {
 
  private:
   const KernelKind* kind_of(const profile::Work& work);
+  [[nodiscard]] std::optional<Id> site_near(const profile::Call& call, std::span<const profile::Call> later) const;
   void join(const std::vector<profile::Call>& calls, std::vector<Task> loose);
   void place_graph_nodes();
 

@@ -8,6 +8,7 @@ namespace {
 using ::testing::HasSubstr;
 
 constexpr auto kJax = "at t.py:7:step site-packages/jax/api.py:1:f; ";
+constexpr auto kTorch = "at t.py:7:step site-packages/torch/functional.py:1:f; ";
 
 class FirstCause : public ::testing::Test {
  protected:
@@ -122,6 +123,69 @@ TEST_F(FirstCause, AlignmentIsReadInBytesOrInElements) {
   EXPECT_TRUE(is_unaligned("sm80_xmma_gemm_f16f16_f16f32_f32_tn_n_tensor16x8x16_aligna2_alignc2"));
   EXPECT_FALSE(is_unaligned("sm80_xmma_gemm_f16f16_f16f32_f32_tn_n_tensor16x8x16_aligna16_alignc16"));
   EXPECT_FALSE(is_unaligned("cutlass::Kernel2<cutlass_80_tensorop_s1688gemm_128x128_nn_align4>"));
+}
+
+TEST_F(FirstCause, ASoftmaxOrNormBetweenTwoLayersIsNoAttention) {
+  const auto between_products = [&](const std::string& site, const std::string& kernel) {
+    return next(site + "; kernel 200 nvjet_a; kernel " + kernel + "; kernel 200 nvjet_b; wait");
+  };
+  EXPECT_TRUE(between_products("at t.py:2:f aten::mm", "200 at::softmax_warp_forward").is_null());
+  EXPECT_EQ(between_products("at t.py:2:f aten::bmm", "200 at::softmax_warp_forward")["rule"], "unfused-attention");
+  EXPECT_TRUE(between_products("at t.py:2:f", "200 fusion_7").is_null());
+  EXPECT_EQ(between_products("at t.py:2:f", "400 fusion_7")["rule"], "unfused-attention");
+}
+
+TEST_F(FirstCause, TheWaitThatEndsAShortTimedStepIsInnocent) {
+  const std::string step = "at t.cu:2:f; host 10; kernel 10 a; at t.cu:3:f; wait";
+  EXPECT_TRUE(next("steps 50; " + step).is_null());
+  EXPECT_EQ(next("steps 1000; " + step)["rule"], "needless-wait");
+}
+
+TEST_F(FirstCause, DoubleProductsOnTensorCoresGainNothingInFp32) {
+  EXPECT_TRUE(next(std::string{kTorch} + "kernel 2000 sm90_xmma_gemm_f64f64_f64f64_f64_nn; wait").is_null());
+}
+
+TEST_F(FirstCause, SmallKernelsThatOverlapAlreadyAreLeftAlone) {
+  std::string launches;
+  for (int stream = 0; stream < 8; ++stream)
+    launches += fmt::format("host 8; kernel 45 a blocks=1 buffers stream={}; ", stream);
+  EXPECT_THAT(advice_on(launches + "wait").dump(), ::testing::Not(HasSubstr("serial-small-kernels")));
+}
+
+TEST_F(FirstCause, SeveralBuffersThatGoUpInEachStepAreToStayOnlyWhereOverlapGainsLittle) {
+  const auto with_kernels_of = [&](int us) {
+    const auto layer = [&](int buffer) {
+      return fmt::format("upload 600 bytes=3e7 buffer={}; kernel {} a; ", buffer, us);
+    };
+    return next("at t.py:2:f; " + layer(1) + layer(2) + layer(3) + "at t.py:3:f; wait")["rule"];
+  };
+  EXPECT_EQ(with_kernels_of(50), "repeated-upload");
+  EXPECT_EQ(with_kernels_of(500), "unoverlapped-copies");
+}
+
+TEST_F(FirstCause, AHelperThreadsUploadHasTheLineOfTheCallThatItPrecedes) {
+  const Json found = next(std::string{kJax} + "host 6000; thread 2; at -; upload 600 bytes=32e6; thread 0; " + kJax +
+                          "kernel 20 loop_add_fusion; at t.py:9:main; host 700");
+  EXPECT_EQ(found["rule"], "pageable-copy");
+  EXPECT_EQ(found["location"]["line"], 7);
+}
+
+TEST_F(FirstCause, CupysConcatenationIsNoChangeOfLayout) {
+  EXPECT_EQ(next("at t.py:2:f site-packages/cupy/_manipulation/join.py:64:concatenate; kernel 900 "
+                 "cupy_copy__float32_float32; at t.py:3:f; kernel 300 a; wait")["rule"],
+            "growing-concatenation");
+}
+
+TEST_F(FirstCause, ALoopInsideXlaWantsUnrolling) {
+  const Json found = next("steps 1000; " + std::string{kJax} + "host 4; kernel 1 loop_add_fusion");
+  EXPECT_THAT(found["change"].get<std::string>(), HasSubstr("unroll="));
+}
+
+TEST_F(FirstCause, AnInlinedLambdaKeepsItsLine) {
+  const Json found = next(
+      "at t.cu:90:main t.cu:30:_ZNSt17_Function_handlerIFvvEZ4makebEUlvE_E9_M_invokeERKSt9_Any_data; "
+      "kernel 900 sm80_xmma_gemm_f32f32_f32f32_f32_ffma; at t.cu:91:main; wait");
+  EXPECT_EQ(found["location"]["line"], 30);
 }
 
 TEST_F(FirstCause, CopiesBetweenGpusAreCommunication) {

@@ -42,6 +42,22 @@ TEST(Step, LeavesOutWhatKrnoptSpent) {
   EXPECT_NEAR((Studied{"host 100; own 50000; kernel 400 solve; wait"}.step_us()), 505, 5);
 }
 
+TEST(Step, LeavesOutMoreForCuptiWhereKrnoptsOwnCallbacksAreSlow) {
+  const auto step_us = [](const std::string& own) {
+    return Studied{"repeat 100; host 20; own " + own + "; call 12 cuMemsetD8Async; end; kernel 1 a; wait"}.step_us();
+  };
+  EXPECT_NEAR(step_us("1") - step_us("2"), 220, 10);
+}
+
+TEST(Step, LeavesOutALostCoreButNotRareWorkOnAnotherLine) {
+  const auto step_us = [](const std::string& line) {
+    const std::string pass = "at t.py:2:f; kernel 300 a; at t.py:3:f; wait; ";
+    return Studied{"steps 8; " + pass + pass + "at t.py:" + line + ":f; host 8000; " + pass}.step_us();
+  };
+  EXPECT_LT(step_us("2"), 400);
+  EXPECT_GT(step_us("5"), 2000);
+}
+
 TEST(Step, KeepsStallsThatRecur) {
   const Studied run{"steps 6; repeat 4; kernel 1000 solve; wait; end; host 20000"};
   EXPECT_GT(run.share(Part::host), 0.7);

@@ -30,6 +30,7 @@ double gain_without(const Scene& scene, Replay changed) {
 
 bool Scene::is_for_handle(const Beat& beat) const {
   const std::string& operation = place_of(beat).operation;
+  if (beat.kind() == CallKind::load && contains(operation, "fft")) return true;  // A plan has code of its own.
   return operation.starts_with("cu") &&
          (contains(operation, "Create") || contains(operation, "Destroy") || contains(operation, "Plan"));
 }

@@ -16,6 +16,9 @@ constexpr double kFusedProductsLeft = 0.4;
 constexpr double kFusedOptimiserLeft = 0.3;
 // A fused kernel reads a few more inputs than the largest of its parts, and a long run seldom fuses whole.
 constexpr double kFusedOverLargest = 1.4;
+// A chain's largest operator mostly has two inputs already; and one that ends in a reduction writes next to nothing.
+constexpr double kChainOverLargest = 1.2;
+constexpr double kReducedChainOverLargest = 0.7;
 constexpr double kMostFusionGain = 12;
 constexpr std::size_t kShortestChain = 3;
 
@@ -26,8 +29,21 @@ bool is_pointwise(const Job& job) {
 
 // One kernel, or the exponential of a softmax that is written out.
 bool is_softmax(const Job& job) {
-  return job.role() == Role::softmax ||
-         (job.role() == Role::elementwise && job.task->kernel->label.starts_with("exp "));
+  return job.role() == Role::softmax || job.role() == Role::row_fusion ||
+         (job.role() == Role::elementwise && job.task->kernel->label.starts_with("exp"));
+}
+
+// Attention's products are batched, and only write or only read the scores. So what lies between them takes about as
+// long as both together, which a classifier's softmax or a norm between two layers does not.
+bool may_be_attention(const Scene& scene, std::size_t first, std::size_t softmax, std::size_t last) {
+  constexpr double kLeastShareOfProducts = 0.75;
+  const std::vector<Job>& jobs = scene.jobs();
+  const profile::Timeline& timeline = scene.study.run.timeline;
+  const std::string& called = timeline.text(timeline.frames[scene.beats()[jobs[first].beat].order->call.site].function);
+  if (called != "aten::mm" && called != "aten::addmm" && jobs[softmax].role() != Role::row_fusion) return true;
+  double between_us = 0;
+  for (std::size_t at = first + 1; at < last; ++at) between_us += jobs[at].duration_us;
+  return between_us > kLeastShareOfProducts * (jobs[first].duration_us + jobs[last].duration_us);
 }
 
 // A product, pointwise steps around a softmax, and a product. The backward pass has the same form.
@@ -40,7 +56,7 @@ Cause eager_attention(Scene& scene) {
   };
   for (std::size_t at = 1; at + 1 < jobs.size(); ++at) {
     if (!is_softmax(jobs[at]) || scene.claimed.contains(at)) continue;
-    const bool is_written_out = jobs[at].role() != Role::softmax;
+    const bool is_written_out = jobs[at].role() == Role::elementwise;
     const auto is_between = [&](const Job& job) {
       return is_pointwise(job) || (is_written_out && job.role() == Role::reduction);
     };
@@ -51,6 +67,7 @@ Cause eager_attention(Scene& scene) {
     if (jobs[first].role() != Role::product || jobs[last].role() != Role::product || ends_step(at)) continue;
     if (is_written_out && std::ranges::count(std::span{jobs}.subspan(at, last - at), Role::reduction, &Job::role) == 0)
       continue;
+    if (!may_be_attention(scene, first, at, last)) continue;
     for (std::size_t inner = first + 1; inner < last; ++inner) {
       cause.scale_job(inner, 0);
       scene.claimed.insert(inner);
@@ -93,9 +110,14 @@ void fuse(const Scene& scene, const std::vector<std::size_t>& chain, Cause& caus
     const Job& job = scene.jobs()[at];
     sum_us += job.duration_us;
     largest_us = std::max(largest_us, job.duration_us);
-    reductions_us += job.role() == Role::reduction ? job.duration_us / 2 : 0;
+    reductions_us += is_one_of(job.role(), {Role::reduction, Role::softmax}) ? job.duration_us / 2 : 0;
   }
-  const double fused_us = std::max(kFusedOverLargest * largest_us, sum_us / kMostFusionGain + reductions_us);
+  const auto last_heavy = std::find_if(chain.rbegin(), chain.rend(), [&](std::size_t at) {
+    return scene.jobs()[at].duration_us > largest_us / kMostFusionGain;
+  });
+  const bool is_reduced = last_heavy != chain.rend() && scene.jobs()[*last_heavy].role() == Role::reduction;
+  const double fused_us = std::max((is_reduced ? kReducedChainOverLargest : kChainOverLargest) * largest_us,
+                                   sum_us / kMostFusionGain + reductions_us);
   if (chain.size() < kShortestChain || fused_us >= sum_us) return;
   for (const std::size_t at : chain) {
     cause.scale_job(at, fused_us / sum_us);
@@ -134,7 +156,7 @@ bool is_mostly_layout_copies(const Scene& scene, const std::vector<std::size_t>&
 Cause operator_chains(const Scene& scene) {
   Cause cause{"unfused-operators", scene};
   const auto joins = [](const std::vector<std::size_t>& /*chain*/, const Job& job) {
-    return is_pointwise(job) || job.role() == Role::reduction;
+    return is_pointwise(job) || is_one_of(job.role(), {Role::reduction, Role::softmax});
   };
   each_chain(scene, joins, [&](const std::vector<std::size_t>& chain) {
     // The kernels that come from one compiled function of XLA's are fused as far as they can be.

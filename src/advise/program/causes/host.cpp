@@ -109,15 +109,20 @@ Cause compiling(const Scene& scene) {
   return cause;
 }
 
-// What the host made at length and then sent, the GPU can make where it is needed.
-void remove_upload_of_result(const Scene& scene, std::size_t at, Cause& cause) {
-  constexpr double kWorkOverUpload = 3;
-  const Beat& beat = scene.beats()[at];
-  if (beat.first_job == beat.end_job) return;
-  const Job& job = scene.jobs()[beat.first_job];
-  const double saved_us = beat.host_us - cause.changed.beats[at].host_us;
-  if (job.work().kind == WorkKind::upload && saved_us > kWorkOverUpload * (beat.cost_us + job.duration_us))
-    cause.changed.remove_call(at);
+// Work that moves to the GPU needs neither its input fetched nor its result sent. A copy that takes longer than the
+// work is a cause of its own.
+void remove_copies_around(const Scene& scene, std::size_t at, Cause& cause) {
+  const double saved_us = scene.beats()[at].host_us - cause.changed.beats[at].host_us;
+  const auto remove = [&](std::size_t place, WorkKind direction) {
+    const Beat& beat = scene.beats()[place];
+    if (beat.first_job == beat.end_job) return;
+    const Job& job = scene.jobs()[beat.first_job];
+    if (job.work().kind == direction && saved_us > std::max(beat.cost_us, job.duration_us))
+      cause.changed.remove_call(place);
+  };
+  remove(at, WorkKind::upload);
+  const bool follows_wait = at > 1 && scene.beats()[at - 1].kind() == CallKind::wait;
+  if (at > 0) remove(at - (follows_wait ? 2 : 1), WorkKind::download);
 }
 
 Cause host_work(const Scene& scene, const char* id, const std::string& activity, double left = kHostWorkLeft) {
@@ -131,9 +136,10 @@ Cause host_work(const Scene& scene, const char* id, const std::string& activity,
                  : activity.empty() && (!place.in_framework || beat.host_us > kLongestFrameworkUs);
     };
     const bool is_library_work = beat.kind() == CallKind::load || scene.is_for_handle(beat);
-    if (beat.host_us <= scene.longest_dispatch_us() || is_library_work || scene.claimed_host_work.contains(at)) continue;
+    if (beat.host_us <= scene.longest_dispatch_us() || is_library_work || scene.claimed_host_work.contains(at))
+      continue;
     shorten_host_work(scene, at, left, belongs, cause);
-    if (activity.empty()) remove_upload_of_result(scene, at, cause);
+    if (activity.empty()) remove_copies_around(scene, at, cause);
   }
   return cause;
 }

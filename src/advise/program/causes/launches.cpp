@@ -50,18 +50,22 @@ void put_in_graph(const Scene& scene, std::size_t begin, std::size_t end, bool u
   beats.front().host_us += is_steered ? kCompiledModelCallUs : kGraphLaunchUs;
 }
 
-// Within one compiled function, XLA gets from a launch to the next in a few microseconds.
-bool is_eager_jax(const Scene& scene) {
+// Whether Python comes between at least this share of JAX's launches. Within one compiled function, XLA gets from a
+// launch to the next in a few microseconds.
+bool has_python_between(const Scene& scene, double share) {
   constexpr double kLeastPythonDispatchUs = 15;
   std::vector<double> gaps;
   for (const Beat& beat : scene.beats()) gaps.push_back(beat.after_unseen_wait ? 0 : beat.host_us);
-  return scene.framework == "jax" && quantile(gaps, 0.6) > kLeastPythonDispatchUs;
+  return quantile(gaps, 1 - share) > kLeastPythonDispatchUs;
 }
 
 Cause launching(const Scene& scene) {
   Cause cause{"launch-bound", scene, {Part::launching, Part::host}};
-  const bool under_jit = is_eager_jax(scene);
+  const bool under_jit = scene.framework == "jax" && has_python_between(scene, 0.4);
   if (under_jit) cause.facts.set_text("form", "eager");
+  const double calls_of_step = static_cast<double>(scene.beats().size()) / scene.study.replay.steps;
+  if (scene.framework == "jax" && !has_python_between(scene, 0.5 / calls_of_step))
+    cause.facts.set_text("form", "looped");
   // A graph ends where the host needs something from the GPU.
   const auto ends_graph = [&](const Beat& beat) {
     if (beat.after_unseen_wait) return true;

@@ -15,7 +15,8 @@ constexpr double kAlignedGainOnHopper = 7;
 constexpr double kAlignedGain = 2.5;  // Before Hopper, the aligned kernels use the same instructions.
 constexpr double kChannelsLastNormGain = 4;
 constexpr double kCudnnNormGain = 1.5;
-
+constexpr double kHalfAttentionGain = 7;
+constexpr double kMostFastFp64Ratio = 4;
 constexpr double kIndexSelectGain = 5;
 constexpr double kCopyLeft = 0.03;  // Of a copy that is avoided, as its reader then works a little harder.
 
@@ -71,13 +72,22 @@ Cause fp32_products(const Scene& scene) {
   });
 }
 
+Cause fp32_attention(const Scene& scene) {
+  static const RE2 kFp32{"^fmha_cutlass[FB]_f32"};
+  return speed_up(scene, "fp32-attention", [](const Job& /*job*/, const std::string& name) {
+    return RE2::PartialMatch(name, kFp32) ? kHalfAttentionGain : 1;
+  });
+}
+
 Cause double_precision(const Scene& scene) {
   static const RE2 kDouble{
       R"(dgemm|f64f64|tensorop_d\d|^cupy_.*float64|(Functor\w*|ReduceOp|_kernel\w*)<double\b|lambda\(double)"};
   const Facts& gpu = scene.target.facts;
   const double slower = gpu.number("fp32_tflops").value_or(2) / gpu.number("fp64_tflops").value_or(1);
+  // From the A100 on, a GPU with fast FP64 has tensor cores for it, which match its FP32 products.
+  const double product_gain = scene.target.major >= 8 && slower < kMostFastFp64Ratio ? 1 : slower;
   return speed_up(scene, "double-tensors", [&](const Job& job, const std::string& name) {
-    return !RE2::PartialMatch(name, kDouble) ? 1 : is_product(job) ? slower : 2;
+    return !RE2::PartialMatch(name, kDouble) ? 1 : is_product(job) ? product_gain : 2;
   });
 }
 
@@ -90,9 +100,34 @@ Cause planar_images(const Scene& scene) {
   return cause;
 }
 
+// CuPy joins arrays with plain copies.
+Role role_of_copy(const Scene& scene, const Job& job) {
+  const bool joins = scene.study.run.places[job.task->site].activity == "joining";
+  return joins && job.role() == Role::strided_copy ? Role::concatenation : job.role();
+}
+
 Cause copies_of(const Scene& scene, const char* id, Role role) {
-  return speed_up(scene, id,
-                  [&](const Job& job, const std::string& /*name*/) { return job.role() == role ? 1 / kCopyLeft : 1; });
+  Cause cause{id, scene};
+  for (std::size_t at = 0; at < scene.jobs().size(); ++at) {
+    const Job& job = scene.jobs()[at];
+    if (role_of_copy(scene, job) == role && 2 * job.task->paging_us <= job.duration_us) cause.scale_job(at, kCopyLeft);
+  }
+  return cause;
+}
+
+// A roll that makes room for new data. One that arithmetic follows fetches a stencil's neighbours, and is to be fused.
+Cause rolled_buffers(const Scene& scene) {
+  Cause cause{"rolled-buffer", scene};
+  const std::vector<Job>& jobs = scene.jobs();
+  for (std::size_t at = 0; at + 1 < jobs.size(); ++at) {
+    const Job& next = jobs[at + 1];
+    const bool writes_slice = (next.role() == Role::strided_copy || next.work().kind == WorkKind::device_copy ||
+                               next.work().kind == WorkKind::upload) &&
+                              2 * next.duration_us < jobs[at].duration_us;
+    if (writes_slice && jobs[at].task->kernel != nullptr && jobs[at].task->kernel->label.starts_with("roll "))
+      cause.scale_job(at, 0);
+  }
+  return cause;
 }
 
 Cause device_copies(const Scene& scene) {
@@ -148,8 +183,8 @@ Cause bias_before_norm(const Scene& scene) {
 }  // namespace
 
 void find_library_causes(const Scene& scene, Causes& causes) {
-  for (const auto find : {unaligned_products, fp32_products, double_precision, planar_images, device_copies,
-                          zeroed_gradients, indexing_backward, bias_before_norm}) {
+  for (const auto find : {unaligned_products, fp32_products, fp32_attention, double_precision, planar_images,
+                          device_copies, rolled_buffers, zeroed_gradients, indexing_backward, bias_before_norm}) {
     keep_if_found(scene, find(scene), causes);
   }
   keep_if_found(scene, copies_of(scene, "layout-copies", Role::strided_copy), causes);

@@ -15,6 +15,8 @@ constexpr double kCommunicationLeft = 0.3;
 // Below this a kernel is bound by its launch; and fewer than this many are more likely stages than items.
 constexpr double kShortestSharedKernelUs = 10;
 constexpr std::size_t kFewestIndependent = 4;
+// Kernels that run alone for less of their time than this overlap already, as far as the host can launch them.
+constexpr double kLeastSerialShare = 0.6;
 // Streams share 8 hardware queues, unless CUDA_DEVICE_MAX_CONNECTIONS says otherwise: 16 gained 6.4x and 7.2x.
 constexpr double kMostUsefulStreams = 8;
 
@@ -69,6 +71,11 @@ Cause serial_kernels(const Scene& scene) {
     streams.insert(job.work().stream);
     small.push_back(at);
   }
+  double overlap_balance_us = 0;
+  for (const std::size_t at : small)
+    overlap_balance_us +=
+        scene.jobs()[at].duration_us - kLeastSerialShare * profile::microseconds(scene.jobs()[at].work());
+  if (overlap_balance_us < 0) return cause;
   for (const std::size_t at : small) {
     const Job& job = scene.jobs()[at];
     const std::size_t items = arguments[job.work().name].size();
@@ -80,6 +87,32 @@ Cause serial_kernels(const Scene& scene) {
     cause.facts.set("blocks", blocks);
   }
   cause.facts.set("streams", static_cast<double>(streams.size()));
+  return cause;
+}
+
+// One line calls one operator again and again, with nothing between, on tensors too small to fill the GPU. A library's
+// arguments cannot be read, and products in a row are mostly layers.
+Cause serial_operators(const Scene& scene) {
+  constexpr double kShortestOperatorUs = 20;
+  Cause cause{"serial-operators", scene};
+  const double sms = scene.target.facts.number("sm_count").value_or(0);
+  const std::vector<Job>& jobs = scene.jobs();
+  for (std::size_t first = 0, end = 0; first < jobs.size(); first = end) {
+    const Job& job = jobs[first];
+    const auto repeats = [&](const Job& next) {
+      return next.task->kernel == job.task->kernel && next.task->site == job.task->site && next.beat != job.beat &&
+             next.work().stream == job.work().stream && next.duration_us >= kShortestOperatorUs;
+    };
+    for (end = first + 1; end < jobs.size() && !scene.beats()[jobs[end - 1].beat].ends_step && repeats(jobs[end]);)
+      ++end;
+    const auto blocks = static_cast<double>(job.work().size);
+    if (end - first < kFewestIndependent || job.task->kernel == nullptr || job.task->kernel->library.empty() ||
+        is_one_of(job.role(), {Role::product, Role::communication}) || blocks == 0 || blocks * kFewestIndependent > sms)
+      continue;
+    for (std::size_t at = first; at < end; ++at)
+      cause.scale_job(at, std::max(1 / static_cast<double>(end - first), blocks / sms));
+    cause.facts.set("blocks", blocks);
+  }
   return cause;
 }
 
@@ -97,7 +130,7 @@ Cause exposed_communication(const Scene& scene) {
 }  // namespace
 
 void find_overlap_causes(const Scene& scene, Causes& causes) {
-  for (const auto find : {unoverlapped_copies, serial_kernels, exposed_communication})
+  for (const auto find : {unoverlapped_copies, serial_kernels, serial_operators, exposed_communication})
     keep_if_found(scene, find(scene), causes);
 }
 

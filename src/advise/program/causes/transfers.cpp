@@ -194,6 +194,16 @@ Cause round_trips(Scene& scene) {
   return cause;
 }
 
+// Whether one stream's uploads so outweigh its kernels that overlap would gain little. Otherwise a site that sends
+// several buffers in turn is more likely streaming its input than fetching weights.
+bool is_all_uploading(const Scene& scene) {
+  constexpr double kUploadsOverKernels = 5;
+  const Parts& parts = scene.study.parts;
+  const auto is_in_first_stream = [&](const Job& job) { return job.work().stream == scene.jobs()[0].work().stream; };
+  return parts.us(Part::kernels) > 0 && parts.us(Part::uploads) > kUploadsOverKernels * parts.us(Part::kernels) &&
+         std::ranges::all_of(scene.jobs(), is_in_first_stream);
+}
+
 // A site that sends one buffer again and again. A buffer that the host refills shows as host work before the copy, and
 // one that streams through the GPU as a download of like size.
 Cause repeated_uploads(const Scene& scene) {
@@ -211,10 +221,12 @@ Cause repeated_uploads(const Scene& scene) {
     by_buffer[{call.subject, job.work().size}].push_back(at);
     buffers_of_site[job.task->site].insert(call.subject);
   }
+  const bool takes_several = is_all_uploading(scene);
   double host_work_us = 0;
   for (const Beat& beat : scene.beats()) host_work_us += beat.host_us;
   for (const auto& [buffer, copies] : by_buffer) {
-    if (buffers_of_site[scene.jobs()[copies[0]].task->site].size() > 1) continue;
+    const Job& first = scene.jobs()[copies[0]];
+    if (buffers_of_site[first.task->site].size() > 1 && (!takes_several || first.work().pageable != 0)) continue;
     const auto times = static_cast<double>(copies.size());
     const double bytes = times * static_cast<double>(buffer.second);
     if (times < std::max(scene.study.replay.steps, 2.0) || downloaded > uploaded / 2 ||
