@@ -49,6 +49,25 @@ double steps_for_one(const Study& before, const Study& after) {
 // How far the mean step may be off by chance, as a share of it: about two standard errors.
 double uncertainty(const Study& study) { return study.parts.noise / std::sqrt(std::max(study.replay.steps / 4, 1.0)); }
 
+// krnopt's callbacks do the same work for the same calls, so their time is a gauge of the host's speed, which on a
+// shared machine changes twofold. Returns how much longer they took in `slower`, as a share; 0 where that says nothing.
+double host_slowdown(const Study& faster, const Study& slower) {
+  constexpr double kFewestCalls = 20;  // With fewer, each finds the caches cold.
+  constexpr double kLikeCalls = 0.05;
+  constexpr double kMostSlowdown = 1.2;
+  const auto calls = [](const Study& study) {
+    return static_cast<double>(study.replay.beats.size()) / study.replay.steps;
+  };
+  const auto own_time = [](const Study& study) {
+    std::vector<double> times;
+    for (const Beat& beat : study.replay.beats) times.push_back(static_cast<double>(beat.order->call.own));
+    return quantile(times, 0.5);
+  };
+  if (calls(faster) < kFewestCalls || std::abs(calls(slower) / calls(faster) - 1) > kLikeCalls || own_time(faster) == 0)
+    return 0;
+  return std::clamp(own_time(slower) / own_time(faster) - 1, 0.0, kMostSlowdown);
+}
+
 }  // namespace
 
 std::optional<StepComparison> compare_steps(const profile::Capture& before, const profile::Capture& after,
@@ -68,9 +87,12 @@ std::optional<StepComparison> compare_steps(const profile::Capture& before, cons
   const auto [shorter, longer] = std::minmax(result.before.us, result.after.us);
   // A side's noise counts in proportion to the shorter step, so that an unsteady regression cannot hide in its own.
   const double noise_us = std::min(uncertainty(*old_study) + uncertainty(*new_study), 1.0) * shorter;
+  const bool is_longer = result.after.us > result.before.us;
+  const double drift =
+      kHostDrift + (is_longer ? host_slowdown(*old_study, *new_study) : host_slowdown(*new_study, *old_study));
   const bool differs =
-      longer - shorter > std::max({threshold * shorter, noise_us, kSmallestStepShiftUs}) + kHostDrift * idle_us;
-  result.is_slower = differs && result.after.us > result.before.us;
+      longer - shorter > std::max({threshold * shorter, noise_us, kSmallestStepShiftUs}) + drift * idle_us;
+  result.is_slower = differs && is_longer;
   result.is_faster = differs && !result.is_slower;
   result.runs_more_often = new_study->steps.repeats > (1 + threshold) * ratio * old_study->steps.repeats;
 

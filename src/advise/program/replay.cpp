@@ -18,6 +18,9 @@ constexpr double kSpacingUs = 1;
 constexpr double kCuptiOverOwnTime = 2.2;
 constexpr double kLeastTracedCallUs = 1.5;
 constexpr double kMostTracedCallUs = 6;
+// Both also push the program out of the caches, so that it is slower from one call to the next.
+constexpr double kSlowdownOverOwnTime = 1.4;
+constexpr double kMostSlowdownShare = 0.1;
 constexpr double kGraphCallUs = 10;
 // Beyond these, the time is the program's own, whatever a profiler adds to the framework's.
 constexpr double kLongestProfiledGapUs = 2000;
@@ -53,7 +56,9 @@ class ReplayMaker {
     const auto orders = std::span{run_.orders}.subspan(step.begin, step.end - step.begin);
     std::vector<double> own_us;
     for (const Order& order : orders) own_us.push_back(static_cast<double>(order.call.own) / 1000);
-    traced_call_us_ = std::clamp(kCuptiOverOwnTime * quantile(own_us, 0.5), kLeastTracedCallUs, kMostTracedCallUs);
+    const double usual_us = std::min(quantile(own_us, 0.5), kMostTracedCallUs / kCuptiOverOwnTime);
+    traced_call_us_ = std::max(kCuptiOverOwnTime * usual_us, kLeastTracedCallUs);
+    slowdown_us_ = kSlowdownOverOwnTime * usual_us;
     may_wait_unseen_ =
         run_.timeline.origin != profile::Timeline::Origin::torch_profiler &&
         std::ranges::none_of(orders, [](const Order& order) { return order.call.kind == CallKind::wait; });
@@ -95,6 +100,7 @@ class ReplayMaker {
                              wake_up_us < std::max(std::min(kLongestWakeUpUs, busy_us), busy_us / 10);
     beat.host_from = beat.after_unseen_wait ? gpu_done : host_free_;
     beat.host_us = std::max(span_us(beat.host_from, call.start) - (beat.after_unseen_wait ? 0 : own_us), 0.0);
+    beat.host_us -= std::min(slowdown_us_, kMostSlowdownShare * beat.host_us);
     beat.host_us -= run_.timeline.profiler_share * std::min(beat.host_us, kLongestProfiledGapUs);
   }
 
@@ -155,6 +161,7 @@ class ReplayMaker {
   const Run& run_;
   bool may_wait_unseen_ = false;  // As JAX does, which waits for a callback.
   double traced_call_us_ = 0;
+  double slowdown_us_ = 0;
   std::int64_t host_free_ = 0;
 };
 

@@ -46,7 +46,7 @@ TEST(Step, LeavesOutMoreForCuptiWhereKrnoptsOwnCallbacksAreSlow) {
   const auto step_us = [](const std::string& own) {
     return Studied{"repeat 100; host 20; own " + own + "; call 12 cuMemsetD8Async; end; kernel 1 a; wait"}.step_us();
   };
-  EXPECT_NEAR(step_us("1") - step_us("2"), 220, 10);
+  EXPECT_NEAR(step_us("1") - step_us("2"), 280, 10);
 }
 
 TEST(Step, LeavesOutALostCoreButNotRareWorkOnAnotherLine) {
@@ -113,6 +113,12 @@ TEST(CompareSteps, SeesAHostSideRegressionAndNamesIt) {
   const StepComparison result = compared("kernel 500 a; wait", "call 900 cuMemAlloc_v2; kernel 500 a; wait");
   EXPECT_TRUE(result.is_slower);
   EXPECT_EQ(result.moved.at(0).what, "allocation");
+}
+
+TEST(CompareSteps, TellsASlowerHostFromASlowerProgram) {
+  const std::string before = "repeat 50; host 20; own 1; kernel 2 a; end; wait";
+  EXPECT_FALSE(compared(before, "repeat 50; host 38; own 1.9; kernel 2 a; end; wait").is_slower);
+  EXPECT_TRUE(compared(before, "repeat 50; host 38; own 1; kernel 2 a; end; wait").is_slower);
 }
 
 TEST(CompareSteps, IsNotMovedByTheNumberOfSteps) {
