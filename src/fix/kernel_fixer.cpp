@@ -12,6 +12,7 @@
 #include "code/names.hpp"
 #include "code/source_lines.hpp"
 #include "evidence/fact_names.hpp"
+#include "fix/syntax/macros.hpp"
 #include "fix/triton/configurations.hpp"
 #include "fix/variants.hpp"
 #include "fix/writer/writer.hpp"
@@ -117,9 +118,7 @@ class KernelFixer {
     std::ranges::copy(answered_rules(), std::back_inserter(rules));
     const Change& last = best.changes.back();
     if (last.general_source.empty()) return changes_for(last.source, setting_for(best, so_far), rules, declined_);
-    Tree tree{last.general_source};
-    const auto general = find_kernel(tree, setting_for(best, so_far), declined_);
-    return general ? propose_under_usual_path(*general, rules) : std::vector<Change>{};
+    return changes_for(last.general_source, setting_for(best, so_far), rules, declined_, propose_under_usual_path);
   }
 
   std::vector<Change> cuda_rewrites(const Version& best, const trial::Trial& so_far) {
@@ -149,7 +148,8 @@ class KernelFixer {
     }
     trial_.build = sources_->flags(trial_.build);
     const std::string text = sources_->text_in(fix_.files);
-    if (Tree tree{text}; !find_kernel(tree, {code::base_name(kernel_.kinds.front().symbol)}, declined_))
+    if (Tree tree{with_loops_unfolded(text).text};
+        !find_kernel(tree, {code::base_name(kernel_.kinds.front().symbol)}, declined_))
       throw InputError{"it is not edited: " + declined_, "`krnopt try` can judge a change of your own"};
     std::vector<Stage> stages{{std::bind_front(&KernelFixer::edits_for, this)}};
     if (writer_) stages.push_back({std::bind_front(&KernelFixer::cuda_rewrites, this), kWriterPatience});

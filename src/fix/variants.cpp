@@ -8,6 +8,7 @@
 #include "base/yaml.hpp"
 #include "code/names.hpp"
 #include "fix/patch/diff.hpp"
+#include "fix/syntax/macros.hpp"
 
 namespace krnopt::fix {
 namespace {
@@ -50,13 +51,21 @@ std::vector<trial::Candidate> variants_answering(const std::vector<std::string>&
 
 }  // namespace
 
+// A loop's head that is a macro is read, but an edit that would change it is declined.
 std::vector<Change> changes_for(const std::string& text, const Setting& setting, const std::vector<std::string>& ids,
-                                std::string& reason) {
-  Tree tree{text};
+                                std::string& reason, Proposer propose) {
+  const Unfolded unfolded = with_loops_unfolded(text);
+  Tree tree{unfolded.text};
   const auto kernel = find_kernel(tree, setting, reason);
   if (!kernel) return {};
   reason = kernel->hidden;
-  return propose_changes(*kernel, ids);
+  std::vector<Change> changes = propose(*kernel, ids);
+  std::erase_if(changes, [&](const Change& change) { return !unfolded.is_whole_in(change.source); });
+  for (Change& change : changes) {
+    change.source = unfolded.folded(change.source);
+    change.general_source = unfolded.folded(change.general_source);
+  }
+  return changes;
 }
 
 trial::Candidate candidate_of(const Version& version, const Sources& sources, const protocol::Shape& original) {

@@ -8,9 +8,11 @@
 
 namespace krnopt::fix {
 
+using Proposer = std::vector<Change> (*)(const Kernel&, const std::vector<std::string>& rules);
+
 // The changes to `text` that answer the rules with these ids. `reason` says why all edits, or most, must decline.
 std::vector<Change> changes_for(const std::string& text, const Setting& setting, const std::vector<std::string>& ids,
-                                std::string& reason);
+                                std::string& reason, Proposer propose = propose_changes);
 
 trial::Candidate candidate_of(const Version& version, const Sources& sources, const protocol::Shape& original);
 

@@ -219,7 +219,8 @@ std::vector<EditCase> edit_cases() {
        "__device__ void step(float& s) { s = s * s + 1; }"},
       {"serial-to-warp", "if (threadIdx.x == 0) for (int j = 1; j < n; ++j) out[j] += out[j - 1];", ""},
       {"shuffle-reduction", tree + "out[threadIdx.x] = s[threadIdx.x];", ""},
-      {"shuffle-scan", replace_all(scan, "+=", "*="), ""},
+      {"shuffle-scan", replace_all(scan, "+=", "*="), "running *= below"},
+      {"shuffle-scan", replace_all(scan, "+= v", "+= v * d"), ""},
       {"shuffle-scan", scan, "__shfl_up_sync"},
       {"interleave", "for (int j = 0; j < 8; ++j) out[threadIdx.x * 8 + j] = j;", ""},
       {"interleave", "if (threadIdx.x >= n) return;\n  for (int j = 0; j < 8; ++j) out[threadIdx.x * 8 + j] = 1;", ""},
@@ -296,6 +297,16 @@ TEST(Edits, ReachAKernelUnderItsPathForTheUsualArguments) {
   EXPECT_THAT(
       propose_under_usual_path(find_kernel(general, {"k", kShape}, reason).value(), {"narrow-access"}).at(0).source,
       ::testing::AllOf(HasSubstr("in_pack"), HasSubstr("if (n == 512)")));
+}
+
+TEST(Edits, ReadALoopInAMacroButLeaveItAsItIs) {
+  const auto changes = [](const std::string& edit) {
+    return changes_of({edit, "ALL(j, n) { out[j] = in[j]; }", "",
+                       "#define ALL(i, n) for (int i = threadIdx.x; i < (n); i += blockDim.x)"});
+  };
+  EXPECT_THAT(changes("block-width").at(0).source,
+              ::testing::AllOf(HasSubstr("ALL(j, n) {"), HasSubstr("#define ALL(i, n) for")));
+  EXPECT_THAT(changes("vectorise"), IsEmpty());
 }
 
 TEST(Edits, KnowHowManyMultiprocessorsToFill) {

@@ -18,6 +18,14 @@ std::vector<Variable> shared_arrays(const Kernel& kernel) {
       if (one.has("__shared__") && !one.extents.empty()) arrays.push_back(std::move(one));
     }
   }
+  for (const Node* declaration : kernel.file().find("declaration", "__shared__")) {
+    for (Variable& one :
+         declaration->enclosing("function_definition") ? std::vector<Variable>{} : variables_of(*declaration)) {
+      const auto is_ours = [&](const Node* use) { return lies_in(*use, kernel.functions); };
+      if (!one.extents.empty() && !one.uses().empty() && std::ranges::all_of(one.uses(), is_ours))
+        arrays.push_back(std::move(one));
+    }
+  }
   const auto is_spared = [&](const Variable& array) {
     return std::ranges::none_of(array.uses(),
                                 [&](const Node* use) { return kernel.setting.blamed_lines.contains(use->line); });
@@ -44,8 +52,9 @@ bool may_run_past_a_row(const Variable& array) {
 }
 
 Effect effect_on(const std::vector<Variable>& arrays) {
-  const bool is_plain =
-      std::ranges::all_of(arrays, is_only_indexed) && std::ranges::none_of(arrays, may_run_past_a_row);
+  const auto is_member = [](const Variable& array) { return array.declaration->is("field_declaration"); };
+  const bool is_plain = std::ranges::none_of(arrays, is_member) && std::ranges::all_of(arrays, is_only_indexed) &&
+                        std::ranges::none_of(arrays, may_run_past_a_row);
   return is_plain ? Effect::none : Effect::none_if_tried;
 }
 
@@ -73,15 +82,56 @@ int widest_access_to(const Variable& array) {
   return widest;
 }
 
+// The parameter of one of the kernel's own functions that takes the whole array, with its rows.
+Variable parameter_taking(const Node& use, const Variable& array, const Kernel& kernel) {
+  const Nodes functions = use.parent().is("argument_list") ? functions_behind(use.parent().parent()) : Nodes{};
+  if (functions.size() != 1 || !lies_in(*functions[0], kernel.functions)) return {};
+  const Nodes arguments = use.parent().parts();
+  const std::vector<Variable> parameters = parameters_of(*functions[0]);
+  const std::size_t position = std::ranges::find(arguments, &use) - arguments.begin();
+  const bool has_rows = position < parameters.size() && !parameters[position].extents.empty() &&
+                        parameters[position].extents.size() + parameters[position].pointers == array.extents.size();
+  return has_rows && *parameters[position].extents.back() ? parameters[position] : Variable{};
+}
+
+// The arrays of a structure that only the kernel keeps, in shared memory.
+std::vector<Variable> shared_members(const Kernel& kernel) {
+  std::vector<Variable> arrays;
+  for (const Node* structure : kernel.file().find("field_declaration_list")) {
+    const Node& name = structure->parent()["name"];
+    Nodes uses = name ? mentions_of(kernel.file(), name.text) : Nodes{};
+    std::erase_if(uses, [&](const Node* use) { return structure->parent().holds(*use); });
+    const auto is_kept = [](const Node* use) { return contains(use->enclosing("declaration").text, "__shared__"); };
+    const auto is_ours = [&](const Node* use) {
+      return lies_in(*use, kernel.functions) &&
+             (is_kept(use) || (use->enclosing("parameter_declaration") && !kernel.definition->holds(*use)));
+    };
+    if (std::ranges::none_of(uses, is_kept) || !std::ranges::all_of(uses, is_ours)) continue;
+    for (const Node* field : structure->parts()) {
+      for (Variable& member : field->is("field_declaration") ? variables_of(*field) : std::vector<Variable>{}) {
+        if (member.extents.size() > 1) arrays.push_back(std::move(member));
+      }
+    }
+  }
+  return arrays;
+}
+
 void offer_padding(const Kernel& kernel, const std::vector<Variable>& arrays, int unit_bytes, Offers& offers) {
   Rewrite rewrite{*kernel.definition};
   std::vector<std::string> padded;
+  std::set<const Node*> lengths;
   for (const Variable& array : arrays) {
     const int padding = padding_for(array, std::max(unit_bytes, widest_access_to(array)));
     if (padding == 0) continue;
-    const Node& length = *array.extents.back();
-    const bool is_sum = length["operator"].text == "+";
-    rewrite.replace(length, fmt::format("{} + {}", is_sum ? length.str() : factor_text(length), padding));
+    Nodes own{array.extents.back()};
+    for (const Node* use : array.uses()) {
+      if (const Variable parameter = parameter_taking(*use, array, kernel)) own.push_back(parameter.extents.back());
+    }
+    for (const Node* length : own) {
+      const bool is_sum = (*length)["operator"].text == "+";
+      if (lengths.insert(length).second)
+        rewrite.replace(*length, fmt::format("{} + {}", is_sum ? length->str() : factor_text(*length), padding));
+    }
     padded.push_back(fmt::format("{} by {}", array.name, padding));
   }
   offers.add(rewrite, {.description = "pad each row of " + join(padded, " and of "),
@@ -178,13 +228,15 @@ void pad_flat_arrays(const Kernel& kernel, Offers& offers) {
 
 void pad_shared_arrays(const Kernel& kernel, Offers& offers) {
   std::vector<Variable> arrays = shared_arrays(kernel);
-  std::erase_if(arrays, [](const Variable& array) {
+  std::erase_if(arrays, [&](const Variable& array) {
     const auto sees_rows = [&](const Node* use) {
       const bool is_given_pitch = callee_of(use->enclosing("call_expression")).text.ends_with("_matrix_sync");
-      return indices_of(*use).size() + 1 >= array.extents.size() && !is_given_pitch;
+      return (indices_of(*use).size() + 1 >= array.extents.size() || parameter_taking(*use, array, kernel)) &&
+             !is_given_pitch;
     };
     return array.extents.size() < 2 || array.has("extern") || !std::ranges::all_of(array.uses(), sees_rows);
   });
+  std::ranges::move(shared_members(kernel), std::back_inserter(arrays));
   for (const Variable& array : arrays) offer_padding(kernel, {array}, kBankBytes, offers);
   for (const int unit_bytes : {kBankBytes, 2 * kBankBytes, 4 * kBankBytes})
     offer_padding(kernel, arrays, unit_bytes, offers);

@@ -57,6 +57,35 @@ void offer_block(const Kernel& kernel, const Sides& wanted, Offers& offers) {
   offers.add(rewrite, change);
 }
 
+// For a block whose size only the run shows. The new grid covers what the old one did, and the guards do the rest.
+void offer_fixed_block(const Kernel& kernel, const Sides& wanted, Offers& offers) {
+  const std::size_t axes = wanted[1] > 1 ? 2 : 1;
+  for (std::size_t axis = 0; axis < axes; ++axis) {
+    const auto element = element_kernel(kernel, axis);
+    if (!element || !element->has_ceiling || !depends_on(*element->index.value, along("blockDim", axis))) return;
+  }
+  const auto& block = kernel.setting.shape->block;
+  if (wanted == Sides{block[0], block[1]} || !kernel.definition->find("launch_bounds").empty()) return;
+  Rewrite rewrite{*kernel.definition};
+  for (const LaunchSite& site : kernel.launches) {
+    if (site.block.constants[2] != 1 || (axes == 1 && !site.block.is_flat())) return;
+    std::array<std::string, 3> grid = site.grid.axes;
+    for (std::size_t axis = 0; axis < axes; ++axis)
+      grid[axis] = Ratio{.over = wanted[axis]}.of(
+          fmt::format("(size_t){} * {}", factor_text(grid[axis]), factor_text(site.block.axes[axis])));
+    rewrite.replace(*site.grid.node, sizes_text(grid));
+    rewrite.replace(*site.block.node, sizes_text({std::to_string(wanted[0]), std::to_string(wanted[1]), "1"}));
+  }
+  const auto reshape = [=](protocol::Shape shape) {
+    for (std::size_t axis = 0; axis < axes; ++axis)
+      shape.grid[axis] = Ratio{std::exchange(shape.block[axis], wanted[axis]), wanted[axis]}.of(shape.grid[axis]);
+    return shape;
+  };
+  const std::string sides = axes == 1 ? std::to_string(wanted[0]) : fmt::format("{} by {}", wanted[0], wanted[1]);
+  offers.add(rewrite, {"launch blocks of " + sides + " threads", Effect::none_if_tried,
+                       std::string{kCoveredAll} + (axes == 1 ? "" : "; the grid's y stays under 65,536"), reshape});
+}
+
 // Whether each shared array that has an element for each thread is long enough.
 bool has_room_for(const Kernel& kernel, unsigned threads) {
   const auto fits = [&](const Node* element) {
@@ -108,13 +137,12 @@ void widen_blocks(const Kernel& kernel, Offers& offers) {
   }
 }
 
-// A size that is only known at run time is left alone, since a multiple of it may be too large to launch.
 void resize_blocks(const Kernel& kernel, Offers& offers) {
-  if (!kernel.setting.shape || !kernel.block_threads() || kernel.cooperates() || kernel.has_volatiles()) return;
+  if (!kernel.setting.shape || !kernel.owns_launches || kernel.cooperates() || kernel.has_volatiles()) return;
   // A block that is 8 wide reads whole sectors along both axes, which suits a transposition.
   const std::vector<Sides> shapes =
       asks_for(kernel, "threadIdx.y") ? std::vector<Sides>{{32, 8}, {8, 32}} : std::vector<Sides>{{64, 1}, {256, 1}};
-  for (const Sides& sides : shapes) offer_block(kernel, sides, offers);
+  for (const Sides& sides : shapes) (kernel.block_threads() ? offer_block : offer_fixed_block)(kernel, sides, offers);
 }
 
 // Where there are fewer blocks than SMs, each is cut into its warps, along an axis that is free.

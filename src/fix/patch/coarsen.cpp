@@ -140,8 +140,9 @@ void coarsen(const Kernel& kernel, Offers& offers) {
   if (!kernel.owns_launches || !kernel.setting.shape || kernel.has_barriers() || !calls_only_what_may_repeat(kernel))
     return;
   for (const std::size_t axis : {1, 0}) {
-    for (const unsigned count :
-         {kernel.setting.shape->grid[axis] % 4 == 0 || kernel.setting.shape->grid[axis] > 16 ? 4U : 2U, 8U}) {
+    const unsigned blocks = kernel.setting.shape->grid[axis];
+    const bool is_short = blocks > 2 && blocks <= 16 && blocks % 8 != 0 && blocks != 4;
+    for (const unsigned count : {blocks % 4 == 0 || blocks > 16 ? 4U : 2U, is_short ? blocks : 8U}) {
       for (const bool by_block : {false, true}) offer_copies(kernel, axis, by_block, count, offers);
     }
   }

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "fix/patch/plain_form.hpp"
+#include "fix/syntax/macros.hpp"
 
 namespace krnopt::fix {
 namespace {
@@ -126,14 +127,25 @@ const std::vector<Edit>& all_edits() {
 }
 
 // The plain form is used only for what the code as it stands does not allow, since it makes the patch longer.
-void add_offers(const Edit& edit, const Kernel& kernel, const std::optional<std::string>& plain, Offers& offers) {
+void add_offers(const Edit& edit, const Kernel& kernel, const Unfolded& plain, Offers& offers) {
   if (edit.scope == Scope::whole && !kernel.hidden.empty()) return;
   edit.offer(kernel, offers);
-  if (edit.scope == Scope::lines || !plain) return;
-  for (Change& change : offers_after({.source = *plain}, kernel, edit.offer)) {
+  if (edit.scope == Scope::lines || plain.text == kernel.file().text) return;
+  for (Change& change : offers_after({.source = plain.text}, kernel, edit.offer)) {
+    change.source = plain.folded(change.source);
     if (std::ranges::count(offers.changes, change.description, &Change::description) == 0)
       offers.changes.push_back(std::move(change));
   }
+}
+
+Unfolded plainest_form(const Kernel& kernel) {
+  Unfolded form = with_indices_unfolded(*kernel.definition);
+  Tree tree{form.text};
+  std::string reason;
+  const auto unfolded = find_kernel(tree, kernel.setting, reason);
+  if (!unfolded) return {plain_form(kernel).value_or(kernel.file().str())};
+  form.text = plain_form(*unfolded).value_or(form.text);
+  return form;
 }
 
 // The compiler checks a kernel's fixed shared memory against the limit, but not what a launch adds to it.
@@ -166,7 +178,7 @@ void Offers::add(const Rewrite& rewrite, Change change) {
 }
 
 std::vector<Change> propose_changes(const Kernel& kernel, const std::vector<std::string>& rules) {
-  const std::optional<std::string> plain = plain_form(kernel);
+  const Unfolded plain = plainest_form(kernel);
   Offers offers;
   std::set<std::string> asked;
   for (const std::string& rule : rules) {

@@ -34,6 +34,19 @@ for (int $d = 0; $d < $depth; $d += 16) {
   }
 })";
 
+// The tensor cores cut their sums off where an addition would round, which adds up over a long product.
+constexpr auto kStageProduct = R"(
+wmma::fragment<wmma::accumulator, 16, 16, 16, float> $stage[$down][$across];
+#pragma unroll
+for (int $i = 0; $i < $down * $across; ++$i) wmma::fill_fragment($stage[$i / $across][$i % $across], 0.0f);
+$multiply
+#pragma unroll
+for (int $i = 0; $i < $down * $across; ++$i) {
+#pragma unroll
+  for (int $j = 0; $j < $stage[0][0].num_elements; ++$j)
+    $part[$i / $across][$i % $across].x[$j] += $stage[$i / $across][$i % $across].x[$j];
+})";
+
 constexpr auto kHandOver = R"(
 // Each thread collects its entries of the product, $slab_rows rows at a time.
 __shared__ __align__(32) float $product[$slab_rows][$columns + 4];
@@ -114,7 +127,7 @@ std::map<std::string, std::string> words_for(const TileProduct& product, const K
   while (rows % (2 * slab_rows) == 0 && 2 * slab_rows * columns <= kMostSlabEntries) slab_rows *= 2;
   std::map<std::string, std::string> values{{"thread", thread_in_block(kernel)}, {"type", product.tiles[0].type}};
   for (const std::string name :
-       {"warp", "top", "left", "part", "a_part", "b_part", "product", "slab", "at", "d", "i", "j"})
+       {"warp", "top", "left", "part", "stage", "a_part", "b_part", "product", "slab", "at", "d", "i", "j"})
     values[name] = kernel.fresh(name);
   for (const auto& [name, number] : std::map<std::string, long long>{{"rows", rows},
                                                                      {"columns", columns},
@@ -152,16 +165,25 @@ void multiply_on_tensor_cores(const Kernel& kernel, Offers& offers) {
     const std::map<std::string, std::string> values = words_for(*product, kernel);
     rewrite.include("mma.h");
     assert_in_kernel(kernel, rewrite, block_is(kernel.launches[0].block.constants));
+    const std::string description = fmt::format("multiply {} and {} on the tensor cores", product->tiles[0].array.name,
+                                                product->tiles[1].array.name);
+    const std::string assumes = "the GPU has tensor cores for " + product->tiles[0].type;
     if (product->outer == product->nest) {
       rewrite.replace_statements({product->nest},
                                  filled(std::string{kFragments} + kFragmentProduct + kHandOver, values));
-    } else {
-      rewrite.replace_statements({product->nest}, filled(kFragmentProduct, values));
-      rewrite.surround(*product->outer, filled(kFragments, values), filled(kHandOver, values));
+      offers.add(rewrite, {description, Effect::reorders, assumes});
+      continue;
     }
-    offers.add(rewrite, {fmt::format("multiply {} and {} on the tensor cores", product->tiles[0].array.name,
-                                     product->tiles[1].array.name),
-                         Effect::reorders, "the GPU has tensor cores for " + product->tiles[0].type});
+    rewrite.surround(*product->outer, filled(kFragments, values), filled(kHandOver, values));
+    Rewrite by_stage = rewrite;
+    rewrite.replace_statements({product->nest}, filled(kFragmentProduct, values));
+    offers.add(rewrite, {description, Effect::reorders, assumes});
+    std::map<std::string, std::string> staged = values;
+    staged["part"] = values.at("stage");
+    staged["multiply"] = filled(kFragmentProduct, staged);
+    staged["part"] = values.at("part");
+    by_stage.replace_statements({product->nest}, filled(kStageProduct, staged));
+    offers.add(by_stage, {description + ", and add up the stages with rounding", Effect::reorders, assumes});
   }
 }
 

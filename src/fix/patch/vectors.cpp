@@ -159,10 +159,13 @@ Effect effect_of(const ElementWork& work, const std::vector<Stream>& streams) {
   return std::ranges::all_of(work.statements, only_stores) ? Effect::none_if_tried : Effect::reorders;
 }
 
-std::string vector_description(int count, const std::string& index) {
-  return count == 1
-             ? "move the parts of each element in one access"
-             : fmt::format("move {} neighbours along {} in each access, with a plain loop for the tail", count, index);
+std::string vector_description(int count, const std::string& index, const std::vector<Stream>& streams) {
+  std::vector<std::string> arrays;
+  for (const Stream& stream : streams) arrays.push_back(stream.array.name);
+  const std::string of = arrays.empty() ? "" : " of " + join(arrays, ", ");
+  return count == 1 ? fmt::format("move the parts of each element{} in one access", of)
+                    : fmt::format("move {} neighbours{} along {} in each access, with a plain loop for the tail", count,
+                                  of, index);
 }
 
 struct PackedLoop {
@@ -210,7 +213,7 @@ void vectorise_loops(const Kernel& kernel, const std::vector<PackedLoop>& group,
                       fmt::format("{} {{\n{}\n}}", widened_head(one.loop, kernel, kernel.fresh("first"), count),
                                   indented(packed_code(kernel, one.work, one.streams, count))));
     }
-    offers.add(rewrite, {vector_description(count, group[0].work.index.name), effect, assumes});
+    offers.add(rewrite, {vector_description(count, group[0].work.index.name, group[0].streams), effect, assumes});
   }
 }
 
@@ -256,7 +259,7 @@ void vectorise_elements(const Kernel& kernel, const ElementKernel& element, Offe
     const Reshape reshape = scale_launches(kernel, rewrite, {Ratio{.over = static_cast<unsigned>(count)}});
     const bool may_reach_further = count > 1 && !work.bound.empty();
     const bool is_sure = !may_reach_further || grid_follows_bound(kernel, element, 0);
-    offers.add(rewrite, {vector_description(count, work.index.name),
+    offers.add(rewrite, {vector_description(count, work.index.name, streams),
                          std::max(effect_of(work, streams), is_sure ? Effect::none : Effect::none_if_tried),
                          may_reach_further ? kCoveredAll : "", reshape});
   }

@@ -149,7 +149,8 @@ bool is_in_plain_call(const Node& name) {
 }
 
 void find_launches(Kernel& kernel) {
-  const auto is_in_macro = [&](const Node* body) { return contains(body->text, kernel.setting.name); };
+  const RE2 word{"\\b" + RE2::QuoteMeta(kernel.setting.name) + "\\b", RE2::Latin1};
+  const auto is_in_macro = [&](const Node* body) { return RE2::PartialMatch(body->str(), word); };
   bool all_seen =
       !kernel.setting.is_declared_elsewhere && std::ranges::none_of(kernel.file().find("preproc_arg"), is_in_macro);
   for (const Node* name : mentions_of(kernel.file(), kernel.setting.name)) {
