@@ -208,7 +208,8 @@ Setting Sources::setting(const std::string& symbol, const std::vector<Finding>& 
                   .multiprocessors = static_cast<int>(target.facts.number("sm_count").value_or(0)),
                   .parameter_types = parameter_types(symbol),
                   .is_declared_elsewhere = is_declared_elsewhere_,
-                  .called_elsewhere = called_elsewhere_};
+                  .called_elsewhere = called_elsewhere_,
+                  .is_in_header = path_.extension() != ".cu"};
   const Texts texts = texts_of(text);
   int lines_before = 0;
   for (const fs::path& file : files_) {

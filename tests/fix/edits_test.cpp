@@ -309,6 +309,21 @@ TEST(Edits, ReadALoopInAMacroButLeaveItAsItIs) {
   EXPECT_THAT(changes("vectorise"), IsEmpty());
 }
 
+TEST(Edits, LeaveAConstantThatOtherFilesMaySee) {
+  const std::string source = file_of(
+      {"", "out[blockIdx.x * kSide + threadIdx.x] = 1;", "", "const int kSide = 64;", "k<<<64, kSide>>>(in, out, n);"});
+  const auto raises_in = [&](const char* file) {
+    Setting setting = Sources{file, "k"}.setting("k", {}, {}, source);
+    setting.shape = {{64, 1, 1}, {64, 1, 1}};
+    setting.is_declared_elsewhere = false;
+    std::string reason;
+    return std::ranges::count(changes_for(source, setting, {"small-block"}, reason), "block-constant", &Change::edit) >
+           0;
+  };
+  EXPECT_TRUE(raises_in("k.cu"));
+  EXPECT_FALSE(raises_in("k.cuh"));
+}
+
 TEST(Edits, KnowHowManyMultiprocessorsToFill) {
   EXPECT_EQ(Sources("k.cu", "k").setting("k", {}, hardware::named_target("h100"), "").multiprocessors, 132);
 }

@@ -140,6 +140,10 @@ std::vector<Hazard> thread_hazards() {
       {"atomic within a block",
        never,
        {"cut-blocks", "atomicAdd_block(out, 1);", "", "", "k<<<8, 256>>>(in, out, n);", {{8, 1, 1}, {256, 1, 1}}}},
+      {"the lanes leave an earlier loop at different trips",
+       never,
+       {"share-loop", each + "int c = 0;\n  while (c < 4) {\n    if (in[i] > 9) break;\n    ++c;\n  }\n  float s = "
+                             "0;\n  for (int j = 0; j < n; ++j) s += in[j + c];\n  out[i] = s;"}},
       {"the block may be 1024",
        if_tried,
        {"block-size",

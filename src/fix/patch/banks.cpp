@@ -106,7 +106,8 @@ std::vector<Variable> shared_members(const Kernel& kernel) {
       return lies_in(*use, kernel.functions) &&
              (is_kept(use) || (use->enclosing("parameter_declaration") && !kernel.definition->holds(*use)));
     };
-    if (std::ranges::none_of(uses, is_kept) || !std::ranges::all_of(uses, is_ours)) continue;
+    if (!kernel.has_to_itself(*structure) || std::ranges::none_of(uses, is_kept) || !std::ranges::all_of(uses, is_ours))
+      continue;
     for (const Node* field : structure->parts()) {
       for (Variable& member : field->is("field_declaration") ? variables_of(*field) : std::vector<Variable>{}) {
         if (member.extents.size() > 1) arrays.push_back(std::move(member));

@@ -173,10 +173,11 @@ void raise_block_constant(const Kernel& kernel, Offers& offers) {
   if (!kernel.setting.shape || !kernel.owns_launches || kernel.has_volatiles()) return;
   for (const Node* side : written_sides(kernel.launches[0].block)) {
     const auto constant = constant_behind(*side);
+    const auto is_beside_it = [&](const Node* use) { return kernel.has_to_itself(*use); };
     const auto is_in_macro = [&](const Node* body) { return contains(body->text, constant->name); };
     if (!constant || contains(to_lower(constant->name), "warp") || !stays_with_kernel(constant->uses, kernel) ||
-        !(kernel.cooperates() || kernel.mentions(constant->name)) ||
-        contains(kernel.file().text.substr(std::min(constant->value->begin, kernel.definition->begin)), kNextFile) ||
+        !(kernel.cooperates() || kernel.mentions(constant->name)) || !kernel.has_to_itself(*constant->value) ||
+        !std::ranges::all_of(constant->uses, is_beside_it) ||
         std::ranges::any_of(kernel.file().find("preproc_arg"), is_in_macro))
       continue;
     for (const unsigned factor : {2, 4, 8, 16, 32}) offer_constant(kernel, *constant, factor, offers);

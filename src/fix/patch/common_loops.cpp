@@ -39,10 +39,10 @@ std::optional<std::string> row_behind(const Node& loop) {
         const bool is_set = is_changed(variable.pointers > 0 ? *use : access_of(*use)) ||
                             (!variable.extents.empty() && &access_of(*use) == use);
         if (use->begin > loop.begin || !is_set) continue;
-        follow(use->enclosing("for_statement")["update"].holds(*use) ? use->above : &statement_of(*use));
-        for (const Node* head : heads_around(*use)) {
-          if (!head->parent().holds(loop)) follow(head);
-        }
+        if (has_address_taken(access_of(*use))) return std::nullopt;
+        const Node* whole = use;
+        while (!whole->parent().holds(loop)) whole = whole->above;
+        follow(whole);
       }
     }
   }

@@ -254,6 +254,11 @@ bool Kernel::has_volatiles() const {
 
 bool Kernel::cooperates() const { return has_barriers() || mentions(kCooperation); }
 
+bool Kernel::has_to_itself(const Node& node) const {
+  const auto [first, last] = std::minmax(node.begin, definition->begin);
+  return !setting.is_in_header && !contains(file().text.substr(first, last - first), kNextFile);
+}
+
 std::string Kernel::fresh(const std::string& wanted) const {
   std::string name = wanted;
   for (int number = 2; mentions(name); ++number) name = wanted + std::to_string(number);

@@ -24,6 +24,7 @@ struct Setting {
   bool is_declared_elsewhere = false;               // So files that are not in the text may launch it.
   std::set<std::string> called_elsewhere;           // The functions that such files name.
   std::vector<std::optional<long long>> arguments;  // Of one launch that ran, each read as an integer.
+  bool is_in_header = false;
 };
 
 // A kernel's definition, with the code that it calls and the places that launch it.
@@ -59,6 +60,8 @@ struct Kernel {
   [[nodiscard]] bool has_volatiles() const;
   // Whether it has barriers, or the lanes of a warp exchange values.
   [[nodiscard]] bool cooperates() const;
+  // Whether it stands in the kernel's own .cu file, where no other file sees it.
+  [[nodiscard]] bool has_to_itself(const Node& node) const;
   // A name that none of its functions has yet.
   [[nodiscard]] std::string fresh(const std::string& wanted) const;
 };
