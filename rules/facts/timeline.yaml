@@ -21,7 +21,7 @@ program_sites:
                unoverlapped-copies, serial-small-kernels, exposed-communication, unfused-attention, unfused-optimizer,
                unfused-operators, unfused-kernels, unaligned-product, fp32-product, double-tensors, channels-first,
                layout-copies, layout-kernels, type-conversions, growing-concatenation, device-copies, zeroed-gradients,
-               fp32-attention, rolled-buffer, serial-operators,
+               fp32-attention, rolled-buffer, large-fills, serial-operators,
                slow-index-backward, bias-before-norm, many-short-kernels, summed-copies, summed-allocations],
               Which it is]
       gain: [ratio, "How many times faster the step is without it, over all its lines"]

@@ -247,7 +247,10 @@ rules:
     speedup: gain
     message: data is copied from one buffer on the GPU to another
     seen: "{count} such copies take {share:%} of the step"
-    change: swap the two buffers' pointers in place of the copy, or remove the clone() or copy() and write the result in place
+    change:
+      - when: framework == "jax"
+        text: donate the updated array with jax.jit(donate_argnums=...), so that XLA writes it in place and makes no copy
+      - swap the two buffers' pointers in place of the copy, or remove the clone() or copy() and write the result in place
     page: unfused-ops
     experiment: copy-back
 
@@ -262,6 +265,20 @@ rules:
     message: the gradients are filled with zeros, only to be added to
     seen: "{count} fills take {share:%} of the step"
     change: call zero_grad(set_to_none=True)
+    page: unfused-ops
+    experiment: zeroed-sums
+
+  - id: large-fills
+    category: redundant-traffic
+    scope: program
+    evidence: measured
+    severity: note  # Sums need their zeros, and benchmarks fill a buffer to empty the cache.
+    each: cause
+    when: cause == "large-fills" && gain >= 1.2 && gain < 20 && has_step
+    speedup: gain
+    message: clearing buffers takes {share:%} of the step
+    seen: "{count} fills; whether their values are read was not checked"
+    change: remove the memset, or use empty() in place of zeros(), if a kernel then writes every element; or clear only the part in use
     page: unfused-ops
     experiment: zeroed-sums
 

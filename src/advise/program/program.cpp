@@ -101,6 +101,14 @@ bool is_at_limit(const Advice& advice, const StepView& view) {
   return share >= kShareAtLimit;
 }
 
+// Kernels at their limit may still be needless, though the gain is too small for a warning.
+bool has_gain_left(const std::vector<Finding>& notes) {
+  constexpr double kMostGainAtLimit = 1.15;
+  return std::ranges::any_of(notes, [](const Finding& note) {
+    return note.program_speedup && note.program_speedup->likely > kMostGainAtLimit;
+  });
+}
+
 // A line may call many operators, and a file with no lines may still name the function, or the operator or range.
 void name_callers(const std::vector<Site>& sites, std::vector<Finding>& findings) {
   for (Finding& finding : findings) {
@@ -161,7 +169,8 @@ std::optional<ProgramAdvice> advise_on_program(const Judge& judge, Advice& advic
     program.verdict = KernelVerdict::improvable;
   } else if (study) {
     for (KernelAdvice& one : advice.kernels) settle_launch_overhead(program, one);
-    if (is_at_limit(advice, *program.step)) program.verdict = KernelVerdict::at_limit;
+    if (is_at_limit(advice, *program.step) && !has_gain_left(program.findings))
+      program.verdict = KernelVerdict::at_limit;
   }
   return program;
 }

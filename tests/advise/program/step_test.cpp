@@ -193,6 +193,20 @@ TEST_F(ProgramCommand, IsAtTheLimitOnlyWhereTheGpuIsBusyWithKernelsAtTheirs) {
   EXPECT_EQ(testing::krnopt_json({"advise", capture_of("kernel 500 a; wait")})["program"]["verdict"], "no-finding");
 }
 
+TEST_F(ProgramCommand, IsNotAtTheLimitWhileANoteHasAGain) {
+  const auto verdict_with = [&](const std::string& gain) {
+    const TempDir rules;
+    testing::write_file(rules / "note.yaml",
+                        "version: 1\nrules:\n  - {id: spare, category: spare, evidence: measured, scope: program, "
+                        "severity: note, when: has_step, message: a pass is needless, speedup: " +
+                            gain + "}\n");
+    const fs::path capture = testing::fixture("rules/unfused-kernels/silent.krnopt");
+    return testing::krnopt_json({"advise", capture, "--rules", rules.path()})["program"]["verdict"];
+  };
+  EXPECT_EQ(verdict_with("1.05"), "at-limit");
+  EXPECT_EQ(verdict_with("1.2"), "no-finding");
+}
+
 TEST_F(ProgramCommand, GateFailsASlowerStepWhoseKernelsAreTheSame) {
   const std::string fast = capture_of("kernel 500 a; wait", "fast.krnopt");
   const std::string slow = capture_of("host 900; kernel 500 a; wait");

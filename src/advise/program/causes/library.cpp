@@ -149,6 +149,16 @@ Cause zeroed_gradients(const Scene& scene) {
   return cause;
 }
 
+Cause large_fills(const Scene& scene) {
+  Cause cause{"large-fills", scene, {Part::device_copies}};
+  for (std::size_t at = 0; at < scene.jobs().size(); ++at) {
+    const Job& job = scene.jobs()[at];
+    const bool fills = job.work().kind == WorkKind::fill || job.role() == Role::fill;
+    if (fills && scene.place_of(scene.beats()[job.beat]).activity != "zeroing") cause.scale_job(at, 0);
+  }
+  return cause;
+}
+
 Cause indexing_backward(const Scene& scene) {
   Cause cause = speed_up(scene, "slow-index-backward", [](const Job& job, const std::string& /*name*/) {
     return job.role() == Role::index_backward ? kIndexSelectGain : 1;
@@ -183,8 +193,9 @@ Cause bias_before_norm(const Scene& scene) {
 }  // namespace
 
 void find_library_causes(const Scene& scene, Causes& causes) {
-  for (const auto find : {unaligned_products, fp32_products, fp32_attention, double_precision, planar_images,
-                          device_copies, rolled_buffers, zeroed_gradients, indexing_backward, bias_before_norm}) {
+  for (const auto find :
+       {unaligned_products, fp32_products, fp32_attention, double_precision, planar_images, device_copies,
+        rolled_buffers, zeroed_gradients, large_fills, indexing_backward, bias_before_norm}) {
     keep_if_found(scene, find(scene), causes);
   }
   keep_if_found(scene, copies_of(scene, "layout-copies", Role::strided_copy), causes);
