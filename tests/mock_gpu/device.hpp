@@ -38,5 +38,10 @@ struct Trap {};
 void run_body(const Kernel& kernel, const CUlaunchConfig& config, void** arguments);
 // An error from the first fault on.
 CUresult context_status();
+// The target of the last copy from the host, until something waits for it.
+inline CUdeviceptr& unfinished_copy() {
+  thread_local CUdeviceptr target = 0;
+  return target;
+}
 
 }  // namespace mock

@@ -85,6 +85,7 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction f, void** arg
 }
 
 CUresult cuCtxSynchronize() {
+  mock::unfinished_copy() = 0;
   return mock::driver_call(CUPTI_DRIVER_TRACE_CBID_cuCtxSynchronize, nullptr,
                            [](std::uint32_t) { return mock::context_status(); });
 }

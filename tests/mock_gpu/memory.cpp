@@ -123,14 +123,22 @@ CUresult cuMemMap(CUdeviceptr address, size_t bytes, size_t, CUmemGenericAllocat
   return mock::add({address, bytes, mock::Memory::device});
 }
 
-CUresult cuMemUnmap(CUdeviceptr address, size_t) { return mock::remove(address); }
+// It does not wait, and a copy that finds its target gone ends the program with a fault.
+CUresult cuMemUnmap(CUdeviceptr address, size_t bytes) {
+  if (mock::unfinished_copy() - address < bytes) std::abort();
+  return mock::remove(address);
+}
 CUresult cuMemRelease(CUmemGenericAllocationHandle) { return CUDA_SUCCESS; }
 CUresult cuMemSetAccess(CUdeviceptr, size_t, const CUmemAccessDesc*, size_t) { return CUDA_SUCCESS; }
 
 CUresult cuMemcpyHtoD(CUdeviceptr to, const void* from, size_t bytes) {
+  mock::unfinished_copy() = to;
   return mock::copy(host_address(to), from, bytes);
 }
-CUresult cuMemcpyDtoH(void* to, CUdeviceptr from, size_t bytes) { return mock::copy(to, host_address(from), bytes); }
+CUresult cuMemcpyDtoH(void* to, CUdeviceptr from, size_t bytes) {
+  mock::unfinished_copy() = 0;
+  return mock::copy(to, host_address(from), bytes);
+}
 
 CUresult cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t bytes) {
   return mock::copy(host_address(to), host_address(from), bytes);

@@ -93,6 +93,7 @@ TEST_F(Record, KeepsTheCountersThatAFewLaunchesAllow) {
   EXPECT_THAT(first_kernel().omitted, ElementsAre(omits("some hardware counters", "not launched often enough")));
 }
 
+// Replay is given up half-way here, and the mock ends a program whose memory is unmapped under a copy.
 TEST_F(Record, UndoesNothingThatAnotherThreadWrites) {
   EXPECT_EQ(method({"loader", "solve:100:1"}), "replay");
   for (const std::string how : {"host", "managed", "host-table"}) {

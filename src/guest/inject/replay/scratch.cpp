@@ -1,5 +1,7 @@
 #include "guest/inject/replay/scratch.hpp"
 
+#include <exception>
+
 #include "cuda/driver.hpp"
 
 namespace krnopt::inject {
@@ -24,6 +26,9 @@ Scratch::Scratch(std::size_t bytes) : Scratch{} {
 }
 
 Scratch::~Scratch() {
+  // A step that gave up half-way may have a copy on its way here, and the fault would end the program. Such steps run
+  // while the program has no work on the GPU.
+  if (std::uncaught_exceptions() > 0) cuda::driver().cuCtxSynchronize.status();
   cuda::driver().cuMemUnmap.status(address_, bytes_);
   cuda::driver().cuMemAddressFree.status(address_, bytes_);
 }
