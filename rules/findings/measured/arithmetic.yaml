@@ -188,7 +188,9 @@ rules:
       # Results of the special-function pipe are waited for as shared memory's are.
       waiting: "dependency_wait + (xu_active > 2 * lsu_active ? shared_wait : 0)"
       # A hash or a nonlinear recurrence does not split. Where every item is running already, none is left to interleave.
-      serial: [waves <= 1 && strides_by_grid == 0 && (nonlinear_issued >= 0.15 * floating_issued || floating_issued < 0.05), 0]
+      # A sum would load its terms, so without loads a few such steps are enough to tell.
+      nonlinear: ["nonlinear_issued >= (load_issued + shared_load_issued < 0.02 ? 0.04 : 0.15) * floating_issued", 0]
+      serial: [waves <= 1 && strides_by_grid == 0 && (nonlinear || floating_issued < 0.05), 0]
     leaves: {chain: 0.25, waiting: 1 - waiting}
     when: waiting >= 0.35 && compute_time < 0.6 && optimised
     warn_when: gain >= 1.2 && waiting >= 0.45 && serial == 0
