@@ -134,6 +134,8 @@ StepView view_step(const Study& study) {
     if (const auto& line = study.run.places[site].location) view.lines.try_emplace(site, *line);
   }
   for (const Step& step : steady) view.recorded_us += recorded_us(study.run, step) / study.replay.steps;
+  // A run with no steps has no other figure, and its own holds our pauses to measure.
+  if (!study.replay.loops && study.run.is_capture()) view.recorded_us = study.parts.step_us;
   for (const auto& [kernel, spent] : study.parts.by_kernel)
     view.kernel_shares[kernel->name] += spent.us / study.parts.step_us;
   if (!view.is_summary) add_bars(study, steady[steady.size() / 2], view.bars);

@@ -25,6 +25,13 @@ TEST(Step, IsTheOutermostLoopAndNotALayer) {
   EXPECT_NEAR(run.step_us(), 24 * 51 + 101, 15);
 }
 
+TEST(Step, ARunWithNoLoopIsTimedWithoutOurPauses) {
+  const TempDir folder;
+  const std::string capture =
+      testing::save_scripted("steps 1; kernel 2000 fill; own 70000; kernel 100000 solve; wait", folder / "run.krnopt");
+  EXPECT_THAT(testing::run_krnopt({"advise", capture}).out, HasSubstr("to its last is 102 ms"));
+}
+
 TEST(Step, LeavesOutTheSetUpAndTheWarmUp) {
   const Studied run{
       "steps 1; repeat 300; kernel 5 init; end; host 90000; kernel 9000 solve; wait; repeat 12; kernel 400 solve; "
