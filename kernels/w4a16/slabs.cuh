@@ -78,10 +78,22 @@ __device__ __forceinline__ void multiply_slabs(SlabShared<kHalves>& shared, cons
   shared.sums.template add_and_store<kConsumers>(p);
 }
 
+// TMA first has to fetch its maps. Meanwhile L2 can fetch this block's scales, and a share of x for all blocks.
+__device__ __forceinline__ void prefetch_small_operands(const Product& p) {
+  constexpr int kLine = 128 / sizeof(Half);
+  const auto prefetch = [](const Half* at) { asm volatile("prefetch.global.L2 [%0];" ::"l"(at)); };
+  const size_t of_x = (size_t{gridDim.x} * lane_index() + blockIdx.x) * kLine;
+  if (warp_index() == kConsumers / kWarpSize - 1 && of_x < size_t{1} * p.m * p.k) prefetch(p.x + of_x);
+  const int column = blockIdx.x * kSlabTiles * 16;
+  const size_t scale = p.index(column, 0) + threadIdx.x * kLine;
+  if (scale < p.index(min(column + kSlabTiles * 16, p.n + 15), 0)) prefetch(p.scales + scale);
+}
+
 template <int kHalves>
 __global__ void __launch_bounds__(kConsumers + kWarpSize, 1)
     by_slabs(const __grid_constant__ SlabMaps maps, Product p) {
   auto& shared = dynamic_shared<SlabShared<kHalves>>();
+  prefetch_small_operands(p);
   if (threadIdx.x == kConsumers) {
     prefetch_tensor_map(maps.words);
     prefetch_tensor_map(maps.x);
