@@ -43,6 +43,7 @@ RAGGED = [
     "softmax 77x1001",
     "softmax 3x70001",
     "softmax 5x8201",
+    "softmax 3x50257",
     "rmsnorm 5x4099 --set fp8=1",
     "rmsnorm 3x40001",
     "rmsnorm 3x20008 --set fp8=1",

@@ -195,8 +195,8 @@ rules:
     page: loads-in-flight
     experiment: cp-async
 
-  # No counter shows misses in address translation. On an H200, random rows cost nothing extra in a table of 24 GiB, and
-  # four times as much in one of 100 GiB. Warps then wait far longer than their trips to DRAM take, with no unit busy.
+  # No counter shows misses in address translation. On an H200, random rows cost twice as much in a table of 100 GiB as
+  # in one of 24 GiB. Warps then wait far longer than their trips to DRAM take, with no unit busy.
   - id: uncoalesced-global
     category: uncoalesced-global
     evidence: measured

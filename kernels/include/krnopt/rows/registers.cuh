@@ -9,20 +9,18 @@
 
 namespace krnopt {
 
-constexpr int kHeldVectors = 8;  // For each thread.
+constexpr int kHeldVectors = 4, kHoldingThreads = 256;
+constexpr int kBytesAhead = 80 << 10;  // For each SM. Much more would leave L2 before it is used.
 
 struct RegisterSplit {
-  int threads, blocks;
+  int blocks;
   int share;       // A block prefetches this many values,
   int rows_ahead;  // of the row this much later.
 
-  RegisterSplit(int columns, int threads = 0, int bytes_ahead = 80 << 10)
-      : threads{threads > 0                                              ? threads
-                : columns > 128 * kHeldVectors * kEight * kMostRowBlocks ? 256
-                                                                         : 128},
-        blocks{divide_up(columns, this->threads * kHeldVectors * kEight)},
+  explicit RegisterSplit(int columns)
+      : blocks{divide_up(columns, kHoldingThreads * kHeldVectors * kEight)},
         share{columns / blocks / kEight * kEight},
-        rows_ahead{divide_up(multiprocessor_count() * bytes_ahead, 2 * columns)} {}
+        rows_ahead{divide_up(multiprocessor_count() * kBytesAhead, 2 * columns)} {}
 
   [[nodiscard]] bool fills_a_cluster() const { return blocks >= 2 && blocks <= kMostRowBlocks; }
 };
@@ -35,13 +33,13 @@ __device__ __forceinline__ void prefetch_later_row(const Op& op, RegisterSplit s
   prefetch_to_l2(op.in + start, split.share * sizeof(typename Op::In));
 }
 
-// Five blocks of 128 threads fit in an SM.
 template <bool kRagged, class Op>
-__global__ void __maxnreg__(96) held_in_registers(Op op, RegisterSplit split) {
+__global__ void __maxnreg__(64) held_in_registers(Op op, RegisterSplit split) {
   __shared__ ClusterMerge across_blocks;
   across_blocks.open(split.blocks);
-  const RowShare<kRagged, Op> share{op, cluster_index(), static_cast<int>(cluster_rank() * blockDim.x + threadIdx.x),
-                                    split.threads * split.blocks};
+  const RowShare<kRagged, Op> share{op, cluster_index(),
+                                    static_cast<int>(cluster_rank() * kHoldingThreads + threadIdx.x),
+                                    kHoldingThreads * split.blocks};
   const auto column = [&](int i) { return share.first + i * share.step; };
   uint4 held[kHeldVectors];
 #pragma unroll
@@ -59,7 +57,7 @@ __global__ void __maxnreg__(96) held_in_registers(Op op, RegisterSplit split) {
       for (int e = 0; e < kEight; ++e) terms[i][e] *= weights[e];
     }
   }
-  float2 summary = merge_threads<Op>(share.add_edge(own), split.threads);
+  float2 summary = merge_threads<Op>(share.add_edge(own), kHoldingThreads);
   summary = op.finish(across_blocks.merge<Op>(summary, split.blocks));
   const float factor = op.factor_of_terms(summary, own);
 #pragma unroll
@@ -72,8 +70,8 @@ __global__ void __maxnreg__(96) held_in_registers(Op op, RegisterSplit split) {
 
 template <bool kRagged, class Op>
 void launch_in_registers(const Op& op, RegisterSplit split, cudaStream_t stream) {
-  const unsigned blocks = split.blocks, threads = split.threads;
-  launch_kernel(held_in_registers<kRagged, Op>, {op.rows * blocks, threads, 0, blocks}, stream, op, split);
+  const unsigned blocks = split.blocks;
+  launch_kernel(held_in_registers<kRagged, Op>, {op.rows * blocks, kHoldingThreads, 0, blocks}, stream, op, split);
 }
 
 }  // namespace krnopt

@@ -17,7 +17,7 @@ template <class Op>
 void declare_register_rung(lab::Experiment e, const Op& op) {
 #if KRNOPT_ARCH >= 900
   const RegisterSplit split{op.columns};
-  if (!split.fills_a_cluster()) return e.skip("in-registers", "it is for rows of 8,193 to 131,072 columns");
+  if (!split.fills_a_cluster()) return e.skip("in-registers", "it is for rows of 8,193 to 65,536 columns");
   const auto launch = op.columns % kEight != 0 ? launch_in_registers<true, Op> : launch_in_registers<false, Op>;
   e.variant("in-registers", [=](cudaStream_t s) { launch(op, split, s); });
 #else
