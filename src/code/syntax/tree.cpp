@@ -64,6 +64,7 @@ void parse_into(Node& root, const std::string& plain, std::string_view source) {
   root = {};
   copy_node(cursor, source, 0, root);
   ts_tree_cursor_delete(&cursor);
+  root.kind = "translation_unit";  // A file that is broken from end to end is one ERROR to the grammar.
   root.begin = 0;
   root.text = source;
 }
